@@ -1,0 +1,16 @@
+// Dependences worked out from a region's instructions.
+#ifndef IGLP_DAG_DERIVE_H
+#define IGLP_DAG_DERIVE_H
+
+#include "dag/region.h"
+
+// Appends the dependences through registers, memory and side effects, for front ends that get no
+// edges from LLVM.
+void derive_dependences(Arena *arena, const Region *region, EdgeList *edges);
+
+// Appends the two orders that kernels rely on and LLVM's DAG leaves out: a consumer of an inline
+// assembly load stays below any wait that preceded it, and operations on a counter in
+// `counted_waits` keep their order.
+void derive_wait_orders(Arena *arena, const Region *region, EdgeList *edges);
+
+#endif

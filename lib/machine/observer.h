@@ -1,0 +1,57 @@
+// The one protocol of the model's parts.
+#ifndef IGLP_MACHINE_OBSERVER_H
+#define IGLP_MACHINE_OBSERVER_H
+
+#include "machine/machine.h"
+
+typedef enum Stall {
+  STALL_NONE,
+  STALL_MATRIX_PIPE,
+  STALL_COEXECUTION,
+  STALL_DEPENDENCE, // on an ALU result
+  STALL_WAIT_STATES,
+  STALL_LDS_QUEUE,
+  STALL_LDS_WAIT,
+  STALL_GLOBAL_QUEUE,
+  STALL_GLOBAL_WAIT,
+  STALL_BARRIER,
+  STALL_UNIT, // a functional unit of an itinerary
+  STALL_COUNT
+} Stall;
+
+// What must stand in front of an instruction for it to be correct.
+typedef struct Needs {
+  WaitCounts wait;
+  uint8_t wait_states;         // filled with s_nop
+  uint8_t vector_gaps;         // filled with v_nop
+  uint8_t dependency_counters; // a set of fields to wait on with s_waitcnt_depctr or s_wait_alu
+} Needs;
+
+// What issuing an instruction now would take. Each observer can only raise it.
+typedef struct Cost {
+  Needs needs;
+  int32_t ready;              // the clock at which the wave could issue its next instruction
+  int32_t issue;              // the clock at which this one issues, after its needs and its stall
+  Stall stall;                // the cause of the latest delay
+  const Instruction *blocker; // the earlier instruction behind that delay, or NULL
+} Cost;
+
+// An observer keeps pointers to the instructions that it has seen, until it is reset.
+typedef struct Observer {
+  const char *name;
+  // The table holds every opcode that will be seen, and all cells are below `cell_count`.
+  void *(*create)(Arena *arena, const Machine *machine, const OpcodeTable *opcodes,
+                  uint32_t cell_count);
+  void (*reset)(void *state);
+  // Raises `cost` to what this part needs. Runs in the observers' order, so that it sees the
+  // waits and nops that those before it attached.
+  void (*peek)(const void *state, const Instruction *instruction, Cost *cost);
+  // Records that the instruction issued at `cost->issue`, behind `cost->needs`.
+  void (*observe)(void *state, const Instruction *instruction, const Cost *cost);
+} Observer;
+
+// These two set `needs` alone, and know no clocks. The counters go first, since a wait is worth one
+// wait state.
+extern const Observer wait_counter_observer, wait_state_observer;
+
+#endif

@@ -1,0 +1,51 @@
+// Functions, their blocks and their loops.
+#ifndef IGLP_PROGRAM_FUNCTION_H
+#define IGLP_PROGRAM_FUNCTION_H
+
+#include "program/hint.h"
+#include "program/instruction.h"
+
+typedef struct Block {
+  const char *name;
+  uint32_t first, end; // its instructions
+  IndexList successors, predecessors;
+  uint32_t loop; // the innermost one that holds it, or NONE
+} Block;
+
+typedef struct Loop {
+  uint32_t header;
+  IndexList blocks; // the header, then the others in the order of a trip, inner loops included
+  bool innermost;
+} Loop;
+
+typedef struct VirtualRegister {
+  uint32_t number; // the host's
+  uint32_t cell, count;
+  RegisterFile file;
+} VirtualRegister;
+
+typedef struct Function {
+  const char *name;
+  Location location;
+  OpcodeTable *opcodes;
+  LIST(Instruction) instructions;
+  HintList hints; // by position
+  LIST(Block) blocks;
+  LIST(Loop) loops;
+  LIST(VirtualRegister) registers; // empty after register allocation
+  uint32_t cell_count;             // CELL_FIRST_VIRTUAL at least
+  // What the kernel declares; 0 where unknown.
+  uint32_t wave_size, workgroup_size, lds_bytes;
+} Function;
+
+typedef LIST(Function *) FunctionList;
+
+// From the blocks' successors, fills in their predecessors and the loops.
+void function_find_loops(Arena *arena, Function *function);
+
+uint32_t loop_matrix_count(const Function *function, const Loop *loop);
+
+// The innermost loop with the most matrix instructions, or NONE if no loop has any.
+uint32_t function_hot_loop(const Function *function);
+
+#endif

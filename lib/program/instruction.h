@@ -1,0 +1,85 @@
+// Instructions and their operands, on virtual or physical registers.
+#ifndef IGLP_PROGRAM_INSTRUCTION_H
+#define IGLP_PROGRAM_INSTRUCTION_H
+
+#include "program/opcode.h"
+#include "program/wait.h"
+#include "support/diagnostics.h"
+
+// A cell is 32 bits of one register. Physical registers have these fixed cells, and virtual
+// registers take consecutive cells from CELL_FIRST_VIRTUAL on.
+enum {
+  CELL_VGPR = 0,
+  CELL_AGPR = 1024,
+  CELL_SGPR = 1280,
+  CELL_VCC = CELL_SGPR + 106,
+  CELL_TTMP = CELL_SGPR + 108,
+  CELL_M0 = CELL_SGPR + 124,
+  CELL_EXEC = CELL_SGPR + 126,
+  CELL_SCC = CELL_SGPR + 128,
+  CELL_MODE,
+  CELL_FLAT_SCRATCH,
+  CELL_OTHER = CELL_FLAT_SCRATCH + 2, // stands for every other register
+  CELL_FIRST_VIRTUAL = CELL_SGPR + 192,
+};
+
+typedef enum RegisterFile {
+  FILE_VGPR,
+  FILE_AGPR,
+  FILE_EITHER, // a virtual register that may become either
+  FILE_SGPR,   // with VCC, TTMP, M0 and EXEC
+  FILE_SPECIAL,
+} RegisterFile;
+
+typedef enum OperandFlag {
+  OPERAND_READ = 1 << 0,
+  OPERAND_WRITE = 1 << 1, // a write that keeps some old bits, as a d16 load does, also reads
+  OPERAND_IMPLICIT = 1 << 2,
+  OPERAND_IMMEDIATE = 1 << 3,
+  OPERAND_EARLY_CLOBBER = 1 << 4,
+  // Virtual registers only.
+  OPERAND_STARTS_VALUE = 1 << 5, // a partial write that leaves the other cells undefined
+  OPERAND_TAKES_AGPR = 1 << 6,   // the instruction would accept an AGPR here
+} OperandFlag;
+
+// A register range, an immediate, or with no flags anything else, such as a label. Operands stand
+// in LLVM's order: results, explicit sources with their modifiers, implicit registers.
+typedef struct Operand {
+  int64_t value; // an immediate; for a virtual register, its index in Function.registers
+  uint32_t cell;
+  uint16_t count; // of cells; 0 if this is no register
+  uint8_t file;
+  uint8_t flags;
+} Operand;
+
+typedef enum InstructionFlag {
+  INSTRUCTION_BOUNDARY = 1 << 0,  // ends a region and belongs to none
+  INSTRUCTION_ORDERED = 1 << 1,   // a volatile or atomic access: as TRAIT_SIDE_EFFECTS
+  INSTRUCTION_INVARIANT = 1 << 2, // loads memory that nothing writes
+  INSTRUCTION_SPILL = 1 << 3,     // a spill or a reload
+} InstructionFlag;
+
+typedef struct Instruction {
+  const Opcode *opcode;
+  Operand *operands;
+  uint16_t operand_count;
+  uint16_t flags;
+  WaitCounts wait;  // what it waits for, if it has TRAIT_WAIT or TRAIT_FENCE
+  uint32_t id;      // its index in the function as loaded; copies keep it
+  const char *text; // for people; where it is NULL, instruction_describe makes one
+  Location location;
+} Instruction;
+
+static inline bool operands_overlap(const Operand *a, const Operand *b) {
+  return a->count && b->count && a->cell < b->cell + b->count && b->cell < a->cell + a->count;
+}
+
+RegisterFile cell_file(uint32_t physical_cell);
+
+// The cell of a 32-bit or narrower AMDGPU register, by LLVM's name, such as VGPR3 or VCC_LO.
+uint32_t cell_from_llvm_name(const char *name);
+
+// One line that names the instruction, such as "%12 = ds_read_b128 %3, 1024".
+const char *instruction_describe(Arena *arena, const Instruction *instruction);
+
+#endif

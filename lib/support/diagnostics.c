@@ -1,0 +1,30 @@
+#include "support/diagnostics.h"
+
+#include "support/text.h"
+
+bool diagnose(Diagnostics *diagnostics, Severity severity, Location location, const char *format,
+              ...) {
+  Arena *arena = diagnostics->arena;
+  va_list arguments;
+  va_start(arguments, format);
+  const char *message = arena_format_list(arena, format, arguments);
+  va_end(arguments);
+  if (location.file)
+    location.file = arena_format(arena, "%s", location.file);
+  APPEND(arena, &diagnostics->list, (Diagnostic){severity, location, message});
+  diagnostics->error_count += severity == SEVERITY_ERROR;
+  return false;
+}
+
+const char *diagnostic_format(Arena *arena, const Diagnostic *diagnostic) {
+  static const char *const severities[] = {"note", "warning", "error"};
+  Location location = diagnostic->location;
+  Text text = {.arena = arena};
+  text_print(&text, "%s:", location.file ? location.file : "iglp");
+  if (location.line)
+    text_print(&text, "%u:", location.line);
+  if (location.line && location.column)
+    text_print(&text, "%u:", location.column);
+  text_print(&text, " %s: %s", severities[diagnostic->severity], diagnostic->message);
+  return text_string(&text);
+}

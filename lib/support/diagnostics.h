@@ -1,0 +1,35 @@
+// Located messages. The library collects them; only its callers print.
+#ifndef IGLP_SUPPORT_DIAGNOSTICS_H
+#define IGLP_SUPPORT_DIAGNOSTICS_H
+
+#include "support/arena.h"
+
+// Lines and columns count from 1. An unknown part is NULL or 0.
+typedef struct Location {
+  const char *file;
+  uint32_t line, column;
+} Location;
+
+typedef enum Severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
+
+typedef struct Diagnostic {
+  Severity severity;
+  Location location;
+  const char *message;
+} Diagnostic;
+
+// Starts as `(Diagnostics){.arena = arena}`.
+typedef struct Diagnostics {
+  Arena *arena;
+  LIST(Diagnostic) list;
+  uint32_t error_count;
+} Diagnostics;
+
+// Returns false, so that a failing function can end with `return diagnose(...)`.
+bool diagnose(Diagnostics *diagnostics, Severity severity, Location location, const char *format,
+              ...) PRINTF_LIKE(4);
+
+// "file:line:column: error: message", without the unknown parts.
+const char *diagnostic_format(Arena *arena, const Diagnostic *diagnostic);
+
+#endif

@@ -1,0 +1,15 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+# Each unit/test_*.c is a program; the other files there are shared by all of them.
+iglp_sources(unit_tests unit/test_*.c)
+iglp_sources(unit_support unit/*.c)
+list(REMOVE_ITEM unit_support ${unit_tests})
+add_library(iglp_test_support STATIC ${unit_support})
+target_link_libraries(iglp_test_support PUBLIC iglp_core PkgConfig::CMOCKA)
+foreach(source ${unit_tests})
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE iglp_test_support)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+endforeach()
