@@ -110,6 +110,10 @@ static inline bool opcode_has(const Opcode *opcode, uint32_t traits) {
   return (opcode->traits & traits) != 0;
 }
 
+// The length of the name without LLVM's lower-case suffixes, such as _e64 and _gfx9.
+size_t opcode_stem_length(const Opcode *opcode);
+bool opcode_is(const Opcode *opcode, const char *stem);
+
 // For inline assembly, the statement that does the work; otherwise the opcode itself.
 const Opcode *opcode_principal(const Opcode *opcode);
 

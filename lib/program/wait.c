@@ -1,0 +1,120 @@
+#include "program/wait.h"
+
+#include "support/text.h"
+
+#include <stdlib.h>
+
+// A field of all ones waits for nothing.
+static void require_field(WaitCounts *wait, Counter counter, uint64_t count, uint32_t all_ones) {
+  if ((count & all_ones) != all_ones)
+    wait_require(wait, counter, (uint32_t)(count & all_ones));
+}
+
+// The waits on one counter, and the gfx12 pairs, whose high byte is the first counter's.
+static const struct {
+  const char *stem;
+  Counter counter;
+  bool with_lds;
+} single_waits[] = {
+    {"S_WAITCNT_VMCNT", COUNTER_LOAD, false},       {"S_WAITCNT_VSCNT", COUNTER_STORE, false},
+    {"S_WAITCNT_LGKMCNT", COUNTER_LDS, false},      {"S_WAIT_LOADCNT", COUNTER_LOAD, false},
+    {"S_WAIT_STORECNT", COUNTER_STORE, false},      {"S_WAIT_DSCNT", COUNTER_LDS, false},
+    {"S_WAIT_KMCNT", COUNTER_SCALAR, false},        {"S_WAIT_LOADCNT_DSCNT", COUNTER_LOAD, true},
+    {"S_WAIT_STORECNT_DSCNT", COUNTER_STORE, true},
+};
+
+WaitCounts wait_decode(WaitEncoding encoding, const Opcode *opcode, int64_t immediate) {
+  WaitCounts wait = {0};
+  uint64_t bits = (uint64_t)immediate;
+  if (opcode_is(opcode, "S_WAITCNT") && encoding == WAITS_GFX9) {
+    require_field(&wait, COUNTER_LOAD, (bits & 15) | (bits >> 14 & 3) << 4, 63);
+    require_field(&wait, COUNTER_LDS, bits >> 8, 15);
+  } else if (opcode_is(opcode, "S_WAITCNT")) {
+    require_field(&wait, COUNTER_LOAD, bits >> 10, 63);
+    require_field(&wait, COUNTER_LDS, bits >> 4, 63);
+  }
+  for (size_t i = 0; i < COUNT_OF(single_waits); i++) {
+    if (!opcode_is(opcode, single_waits[i].stem))
+      continue;
+    Counter counter = single_waits[i].counter;
+    require_field(&wait, counter, single_waits[i].with_lds ? bits >> 8 : bits,
+                  counter == COUNTER_SCALAR ? 31 : 63);
+    if (single_waits[i].with_lds)
+      require_field(&wait, COUNTER_LDS, bits, 63);
+  }
+  return wait;
+}
+
+// A count that is an operand of the statement is unknown. It is taken as 1: that asks for the
+// counter's operations to keep their order.
+static int64_t written_count(const char *text) {
+  char *end;
+  long count = strtol(text, &end, 0);
+  return end == text ? 1 : count;
+}
+
+static void merge(WaitCounts *wait, WaitCounts other) {
+  for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+    if (wait_has(other, counter))
+      wait_require(wait, counter, other.count[counter]);
+}
+
+// `line` starts with "S_WAIT", and is in upper case.
+static WaitCounts written_wait(WaitEncoding encoding, char *line) {
+  WaitCounts wait = {0};
+  const char *load = strstr(line, "VMCNT(");
+  const char *lds = strstr(line, "LGKMCNT(");
+  if (load)
+    require_field(&wait, COUNTER_LOAD, (uint64_t)written_count(strchr(load, '(') + 1), 63);
+  if (lds)
+    require_field(&wait, COUNTER_LDS, (uint64_t)written_count(strchr(lds, '(') + 1),
+                  encoding == WAITS_GFX9 ? 15 : 63);
+  char *end = line + strcspn(line, " \t");
+  if (strchr(line, '(') || !*end)
+    return wait;
+  *end = '\0';
+  const char *comma = strrchr(end + 1, ',');
+  const char *count = comma ? comma + 1 : end + 1;
+  Opcode opcode = {.name = line};
+  if (strchr(count, '$') && opcode_is(&opcode, "S_WAITCNT")) {
+    wait_require(&wait, COUNTER_LOAD, 1);
+    wait_require(&wait, COUNTER_LDS, 1);
+    return wait;
+  }
+  return wait_decode(encoding, &opcode, written_count(count));
+}
+
+WaitCounts wait_from_inline_asm(WaitEncoding encoding, const char *source) {
+  WaitCounts wait = {0};
+  while (*source) {
+    source += strspn(source, " \t\r\n");
+    char line[128] = {0};
+    size_t length = MINIMUM(strcspn(source, "\n;/"), sizeof(line) - 1);
+    for (size_t i = 0; i < length; i++)
+      line[i] = (char)(source[i] >= 'a' && source[i] <= 'z' ? source[i] - 'a' + 'A' : source[i]);
+    if (starts_with(line, "S_WAIT"))
+      merge(&wait, written_wait(encoding, line));
+    source += strcspn(source, "\n");
+  }
+  return wait;
+}
+
+uint32_t wait_counters_raised(WaitEncoding encoding, const Opcode *opcode, bool has_result) {
+  uint32_t counters = 0;
+  for (uint32_t i = 0; i < opcode->parts.count; i++)
+    counters |= wait_counters_raised(encoding, opcode->parts.items[i], has_result);
+  if (opcode->kind == KIND_NONE || opcode->parts.count)
+    return counters;
+  if (opcode->kind == KIND_SCALAR_MEMORY || starts_with(opcode->name, "S_SENDMSG"))
+    return 1U << (encoding == WAITS_GFX12 ? COUNTER_SCALAR : COUNTER_LDS);
+  if (opcode->kind == KIND_LDS)
+    return 1U << COUNTER_LDS;
+  // Cache controls neither load nor store.
+  if (opcode->kind != KIND_GLOBAL || !opcode_has(opcode, TRAIT_LOADS | TRAIT_STORES))
+    return 0;
+  bool returns =
+      has_result || opcode_has(opcode, TRAIT_LDS_DMA) || !opcode_has(opcode, TRAIT_STORES);
+  counters = 1U << (returns || encoding == WAITS_GFX9 ? COUNTER_LOAD : COUNTER_STORE);
+  bool may_reach_lds = (opcode->flags & (FLAG_FLAT | FLAG_GLOBAL | FLAG_SCRATCH)) == FLAG_FLAT;
+  return counters | (uint32_t)may_reach_lds << COUNTER_LDS;
+}
