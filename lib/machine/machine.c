@@ -1,0 +1,60 @@
+#include "machine/machine.h"
+
+// In a unified store, a wave's AGPRs start at a multiple of this.
+enum { AGPR_ALIGNMENT = 4, LARGEST_WORKGROUP = 1024 };
+
+static uint32_t divide_up(uint32_t value, uint32_t unit) { return (value + unit - 1) / unit; }
+
+// Of each SIMD's store, what one wave takes.
+static uint32_t vector_registers_taken(const RegisterFiles *files, Pressure pressure) {
+  uint32_t vgprs = (uint32_t)pressure.in[POOL_VGPR], agprs = (uint32_t)pressure.in[POOL_AGPR];
+  uint32_t all = (uint32_t)pressure.in[POOL_VECTOR];
+  if (files->unified)
+    return MAXIMUM(all, agprs ? divide_up(vgprs, AGPR_ALIGNMENT) * AGPR_ALIGNMENT + agprs : vgprs);
+  return MAXIMUM(MAXIMUM(vgprs, agprs), files->agprs ? divide_up(all, 2) : all);
+}
+
+uint32_t machine_occupancy(const Machine *machine, Pressure pressure) {
+  const RegisterFiles *files = &machine->registers;
+  uint32_t granules = divide_up(vector_registers_taken(files, pressure), files->granule);
+  uint32_t waves = files->per_simd / files->granule / MAXIMUM(granules, 1);
+  uint32_t sgprs = (uint32_t)pressure.in[POOL_SGPR] + files->reserved_sgprs;
+  if (files->sgprs_per_simd && sgprs)
+    waves = MINIMUM(waves, files->sgprs_per_simd / sgprs);
+  return MAXIMUM(1, MINIMUM(waves, files->most_waves));
+}
+
+Pressure machine_register_limit(const Machine *machine, uint32_t waves) {
+  const RegisterFiles *files = &machine->registers;
+  waves = MAXIMUM(1, MINIMUM(waves, files->most_waves));
+  uint32_t share = files->per_simd / waves / files->granule * files->granule;
+  uint32_t vgprs = MINIMUM(share, files->vgprs), agprs = MINIMUM(share, files->agprs);
+  uint32_t all = files->unified ? MINIMUM(share, vgprs + agprs) : vgprs + agprs;
+  uint32_t sgprs = files->sgprs, sgpr_share = files->sgprs_per_simd / waves;
+  if (sgpr_share > files->reserved_sgprs)
+    sgprs = MINIMUM(sgprs, sgpr_share - files->reserved_sgprs);
+  return (Pressure){{[POOL_VGPR] = (int32_t)vgprs,
+                     [POOL_AGPR] = (int32_t)agprs,
+                     [POOL_VECTOR] = (int32_t)all,
+                     [POOL_SGPR] = (int32_t)sgprs}};
+}
+
+uint32_t machine_workgroup_occupancy(const Machine *machine, const Function *function) {
+  const RegisterFiles *files = &machine->registers;
+  if (!function->workgroup_size && !function->lds_bytes)
+    return files->most_waves;
+  uint32_t lanes = function->workgroup_size ? function->workgroup_size : LARGEST_WORKGROUP;
+  uint32_t waves = divide_up(lanes, function->wave_size ? function->wave_size : machine->wave_size);
+  uint32_t groups = files->most_waves * machine->simds_per_cu / MAXIMUM(waves, 1);
+  if (waves > 1)
+    groups = MINIMUM(groups, files->barriers);
+  if (function->lds_bytes)
+    groups = MINIMUM(groups, files->lds_bytes / function->lds_bytes);
+  return MAXIMUM(1, divide_up(groups * waves, machine->simds_per_cu));
+}
+
+uint32_t machine_matrix_passes(const Machine *machine, const Instruction *instruction) {
+  MatrixClass class = matrix_class(opcode_principal(instruction->opcode));
+  const Machine *built_in = machine_find(machine->cpu);
+  return class == MATRIX_CLASS_COUNT ? 0 : (built_in ? built_in : machine)->matrix[class].passes;
+}
