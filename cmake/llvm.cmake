@@ -40,14 +40,12 @@ endif()
 
 # Input and output, with the C functions for what LLVM-C lacks.
 iglp_sources(front_sources lib/load/*.c lib/emit/*.c lib/report/*.c llvm-plugin/bridge/*.cpp)
-if(front_sources)
-  add_library(iglp_front STATIC ${front_sources})
-  target_link_libraries(iglp_front PUBLIC iglp_core iglp_llvm_headers ${IGLP_LLVM_LIBRARY})
-endif()
+add_library(iglp_front STATIC ${front_sources})
+target_link_libraries(iglp_front PUBLIC iglp_core iglp_llvm_headers ${IGLP_LLVM_LIBRARY})
 
 iglp_sources(tool_sources utils/iglp/*.c)
-if(tool_sources)
-  add_executable(iglp_tool ${tool_sources})
-  target_link_libraries(iglp_tool PRIVATE iglp_front $<TARGET_NAME_IF_EXISTS:iglp_passes>)
-  set_target_properties(iglp_tool PROPERTIES OUTPUT_NAME iglp)
-endif()
+add_executable(iglp_tool ${tool_sources})
+target_link_libraries(iglp_tool PRIVATE iglp_front $<TARGET_NAME_IF_EXISTS:iglp_passes>)
+target_compile_definitions(iglp_tool PRIVATE IGLP_TOOL_VERSION="${PROJECT_VERSION}"
+                           IGLP_PLUGIN_FROM_TOOL="../lib/iglp-plugin.so")
+set_target_properties(iglp_tool PROPERTIES OUTPUT_NAME iglp)

@@ -1,0 +1,109 @@
+#include "load/input.h"
+
+#include "support/limits.h"
+#include "support/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct Sign {
+  const char *text;
+  InputKind kind;
+} Sign;
+
+static const Sign magic_numbers[] = {{"BC\xC0\xDE", INPUT_BITCODE},
+                                     {"\xDE\xC0\x17\x0B", INPUT_BITCODE},
+                                     {"\177ELF", INPUT_OBJECT},
+                                     {"__CLANG_OFFLOAD_BUNDLE__", INPUT_OBJECT}};
+
+static const Sign extensions[] = {
+    {".ll", INPUT_IR},           {".llir", INPUT_IR},    {".bc", INPUT_BITCODE},
+    {".mir", INPUT_MIR},         {".dag", INPUT_DAG},    {".s", INPUT_ASSEMBLY},
+    {".amdgcn", INPUT_ASSEMBLY}, {".S", INPUT_ASSEMBLY}, {".o", INPUT_OBJECT},
+    {".hsaco", INPUT_OBJECT},    {".co", INPUT_OBJECT}};
+
+// For text with no telling name, as on standard input: the first line that starts so decides.
+// Assembly can hold a "---" too, in its metadata, but only below an instruction or a directive.
+static const Sign line_starts[] = {
+    {"iglp-dag", INPUT_DAG}, {"---", INPUT_MIR},     {"define ", INPUT_IR},
+    {"declare ", INPUT_IR},  {"target ", INPUT_IR},  {"source_filename", INPUT_IR},
+    {".", INPUT_ASSEMBLY},   {"s_", INPUT_ASSEMBLY}, {"v_", INPUT_ASSEMBLY}};
+
+static const Sign *sign_at(const char *text, const Sign *signs, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (starts_with(text, signs[i].text))
+      return &signs[i];
+  return NULL;
+}
+
+static InputKind tell_kind(const char *path, const char *bytes) {
+  const Sign *sign = sign_at(bytes, magic_numbers, COUNT_OF(magic_numbers));
+  const char *extension = strrchr(path, '.');
+  for (size_t i = 0; !sign && extension && i < COUNT_OF(extensions); i++)
+    if (strcmp(extension, extensions[i].text) == 0)
+      sign = &extensions[i];
+  for (const char *line = bytes; !sign && line; line = strchr(line, '\n')) {
+    line += strspn(line, " \t\r\n");
+    sign = sign_at(line, line_starts, COUNT_OF(line_starts));
+  }
+  return sign ? sign->kind : INPUT_ASSEMBLY;
+}
+
+// Returns 0 or an errno value; EFBIG past the limit.
+static int read_all(int file, Text *text) {
+  struct stat status;
+  if (fstat(file, &status) == 0 && status.st_size > LIMIT_FILE_BYTES)
+    return EFBIG;
+  char buffer[65536];
+  for (ssize_t count; (count = read(file, buffer, sizeof buffer)) != 0;) {
+    if (count < 0)
+      return errno;
+    if (text->length + (size_t)count > LIMIT_FILE_BYTES)
+      return EFBIG;
+    text_append(text, buffer, (size_t)count);
+  }
+  return 0;
+}
+
+static bool check_text(const Input *input, Diagnostics *diagnostics) {
+  size_t length = strlen(input->bytes);
+  if (length == input->size || input->kind == INPUT_BITCODE || input->kind == INPUT_OBJECT)
+    return true;
+  Location location = {input->name, 1, 1};
+  for (size_t i = 0; i < length; i++) {
+    location.line += input->bytes[i] == '\n';
+    location.column = input->bytes[i] == '\n' ? 1 : location.column + 1;
+  }
+  return diagnose(diagnostics, SEVERITY_ERROR, location,
+                  "expected text in UTF-8, bitcode or an ELF object, found a NUL byte");
+}
+
+bool input_read(Arena *arena, const char *path, Input *input, Diagnostics *diagnostics) {
+  bool standard = strcmp(path, "-") == 0;
+  Location location = {.file = standard ? "<stdin>" : path};
+  Text text = {.arena = arena};
+  int file = standard ? STDIN_FILENO : open(path, O_RDONLY);
+  int error = file < 0 ? errno : read_all(file, &text);
+  if (file >= 0 && !standard)
+    close(file);
+  if (error == EFBIG)
+    return diagnose(diagnostics, SEVERITY_ERROR, location, "the input is over the limit of %d MiB",
+                    LIMIT_FILE_BYTES >> 20);
+  if (error)
+    return diagnose(diagnostics, SEVERITY_ERROR, location, "cannot read: %s", strerror(error));
+
+  size_t mark = starts_with(text_string(&text), "\xEF\xBB\xBF") ? 3 : 0;
+  const char *bytes = text_string(&text) + mark;
+  *input = (Input){location.file, tell_kind(path, bytes), bytes, text.length - mark};
+  if (strspn(bytes, " \t\r\n") == input->size)
+    return diagnose(diagnostics, SEVERITY_ERROR, location, "the input is empty");
+  return check_text(input, diagnostics);
+}
+
+const char *input_kind_name(InputKind kind) {
+  static const char *const names[] = {"LLVM IR",   "LLVM bitcode", "machine IR",
+                                      ".dag text", "assembly",     "an object file"};
+  return names[kind];
+}

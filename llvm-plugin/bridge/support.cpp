@@ -1,0 +1,55 @@
+extern "C" {
+#include "llvm-plugin/bridge/support.h"
+}
+
+#include <llvm/Support/CrashRecoveryContext.h>
+#include <llvm/Support/ErrorHandling.h>
+#include <llvm/Support/JSON.h>
+
+#include <csignal>
+#include <cstring>
+
+using namespace llvm;
+
+const char *bridge_valid_utf8(Arena *arena, const char *text) {
+  std::string valid = json::fixUTF8(text);
+  return arena_string(arena, valid.data(), valid.size());
+}
+
+// LLVM's parsers recurse, so deep nesting ends in a fault that needs a stack of its own to handle.
+static stack_t catchStackOverflow(Arena *arena) {
+  stack_t stack = {};
+  stack.ss_size = size_t{256} * 1024;
+  stack.ss_sp = arena_allocate(arena, stack.ss_size, 1);
+  stack_t previous;
+  sigaltstack(&stack, &previous);
+  struct sigaction action;
+  sigaction(SIGSEGV, nullptr, &action);
+  action.sa_flags |= SA_ONSTACK;
+  sigaction(SIGSEGV, &action, nullptr);
+  return previous;
+}
+
+static void leave(void *reason, const char *message, bool) {
+  *static_cast<std::string *>(reason) = StringRef(message).rtrim();
+  CrashRecoveryContext::GetCurrent()->HandleExit(1);
+}
+
+const char *bridge_survive(Arena *arena, void (*work)(void *context), void *context) {
+  std::string reason;
+  ScopedFatalErrorHandler handler(leave, &reason);
+  CrashRecoveryContext::Enable();
+  stack_t previous = catchStackOverflow(arena);
+  CrashRecoveryContext recovery;
+  bool survived = recovery.RunSafely([&] { work(context); });
+  CrashRecoveryContext::Disable();
+  sigaltstack(&previous, nullptr);
+  if (survived)
+    return nullptr;
+  if (!reason.empty())
+    return arena_format(arena, "LLVM gave up: %s", reason.c_str());
+  if (!CrashRecoveryContext::isCrash(recovery.RetCode))
+    return "LLVM gave up";
+  return arena_format(arena, "LLVM or iglp crashed on this input (%s)",
+                      strsignal(recovery.RetCode - 128));
+}

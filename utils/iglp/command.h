@@ -1,0 +1,60 @@
+// What a command of the tool is given, and what it gives back. A command prints nothing: it fills
+// in the report, the output files and the diagnostics, and `main` delivers them.
+#ifndef IGLP_TOOL_COMMAND_H
+#define IGLP_TOOL_COMMAND_H
+
+#include "driver/request.h"
+#include "load/input.h"
+#include "report/report.h"
+
+typedef enum Status {
+  STATUS_DONE,
+  STATUS_FINDING, // of `check`, or a hint unmet under --strict
+  STATUS_ERROR,   // bad input or usage: no report is printed, and no file is written
+} Status;
+
+typedef struct Output {
+  const char *path;
+  const char *bytes;
+  size_t size;
+} Output;
+
+enum { MOST_OWN_OPTIONS = 8 };
+
+typedef struct Invocation {
+  Arena *arena;
+  Diagnostics *diagnostics;
+  const char *input_path;
+  Input input;
+  // NULL where the option is not given. A switch that is given has the value "true".
+  const char *cpu, *function, *output_path;
+  Options options;
+  const char *own[MOST_OWN_OPTIONS]; // in the order of Command.own_options
+
+  Report report;
+  LIST(Output) outputs;
+} Invocation;
+
+typedef struct Command {
+  const char *name;
+  const char *summary;     // one line
+  const char *inputs;      // the kinds that it reads, such as ".s .o"; NULL if it takes no input
+  const char *examples;    // lines for --help, each with two spaces before it and a newline after
+  const char *output_help; // what -o writes; NULL if there is no -o
+  uint32_t formats;        // bit f is set if it has Format f
+  uint32_t options;        // bit o is set if it takes Option o
+  OptionDescription own_options[MOST_OWN_OPTIONS];
+  Status (*run)(Invocation *invocation);
+} Command;
+
+// Ends with NULL.
+extern const Command *const commands[];
+
+// Adds an error about the input as a whole, and returns STATUS_ERROR.
+Status command_fail(Invocation *invocation, const char *format, ...) PRINTF_LIKE(2);
+
+// Asks for a file to be written, whole or not at all. Does nothing if `path` is NULL. Output to
+// "-" or /dev/stdout takes the report's place.
+void command_output(Invocation *invocation, const char *path, const char *bytes, size_t size);
+
+#endif

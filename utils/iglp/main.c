@@ -1,0 +1,54 @@
+#include "arguments.h"
+#include "llvm-plugin/bridge/support.h"
+#include "output.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+typedef struct Tool {
+  int count;
+  char **words;
+  Invocation invocation;
+  Status status;
+} Tool;
+
+static void run_command(void *context) {
+  Tool *tool = context;
+  Invocation *invocation = &tool->invocation;
+  const Command *command = arguments_parse(invocation, tool->count, tool->words);
+  if (command && command->inputs)
+    input_read(invocation->arena, invocation->input_path, &invocation->input,
+               invocation->diagnostics);
+  if (invocation->diagnostics->error_count)
+    tool->status = STATUS_ERROR;
+  else if (command)
+    tool->status = command->run(invocation);
+}
+
+static void run_tool(void *context) {
+  Tool *tool = context;
+  const char *failure = bridge_survive(tool->invocation.arena, run_command, tool);
+  if (failure)
+    tool->status = command_fail(&tool->invocation, "%s", failure);
+  if (tool->status != STATUS_ERROR && !output_deliver(&tool->invocation))
+    tool->status = STATUS_ERROR;
+  output_diagnostics(tool->invocation.diagnostics);
+  if (failure)
+    _exit(STATUS_ERROR); // LLVM's destructors would run on what it left half done
+}
+
+int main(int count, char **words) {
+  signal(SIGXFSZ, SIG_IGN); // so that a quota is a failed write, and leaves no file behind
+  Arena *arena = arena_create();
+  Diagnostics diagnostics = {.arena = arena};
+  Report report = {.text.arena = arena, .colour = output_takes_colour(STDOUT_FILENO)};
+  Tool tool = {
+      count, words, {.arena = arena, .diagnostics = &diagnostics, .report = report}, STATUS_DONE};
+  if (!arena || !arena_guard(arena, run_tool, &tool)) {
+    fputs("iglp: error: out of memory\n", stderr);
+    _exit(STATUS_ERROR);
+  }
+  arena_destroy(arena);
+  return (int)tool.status;
+}

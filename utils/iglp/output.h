@@ -1,0 +1,17 @@
+// Delivers what a command made.
+#ifndef IGLP_TOOL_OUTPUT_H
+#define IGLP_TOOL_OUTPUT_H
+
+#include "command.h"
+
+// Writes the output files, then the report. After an error, which it diagnoses, no file is partial.
+bool output_deliver(Invocation *invocation);
+
+void output_diagnostics(const Diagnostics *diagnostics);
+
+bool output_takes_colour(int file);
+
+// Writes all the bytes. Returns 0 or an errno value.
+int output_write(int file, const char *bytes, size_t size);
+
+#endif
