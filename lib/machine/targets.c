@@ -38,11 +38,11 @@
   [MATRIX_SPARSE_16X16] = {4, 2, 6, 1, 0},   [MATRIX_SPARSE_32X32] = {8, 2, 10, 1, 0},             \
   [MATRIX_F64_4X4] = {4, 6, 6, 1, 0}
 
-#define RDNA(name, store, addressable, lds, groups, trans_latency)                                 \
+#define RDNA(name, store, addressable, lds_kib, groups, trans_latency)                             \
   .cpu = (name), .wave_size = 32, .slot_clocks = 1, .simds_per_cu = 4, .waves_per_cu = 4,          \
   .memory_latency = 320, .bank_conflicts = 100, .scalar_memory_latency = 20, .barrier_clocks = 32, \
   .registers = {.vgprs = (addressable), .sgprs = 106, .per_simd = (store),                         \
-                .granule = (store) / 64, .most_waves = 16, .lds_bytes = (lds) * 1024,              \
+                .granule = (store) / 64, .most_waves = 16, .lds_bytes = (lds_kib) * 1024,          \
                 .barriers = (groups)},                                                             \
   .alu = {[ALU_SCALAR] = {1, 1, 2}, [ALU_VECTOR] = {1, 1, 5}, [ALU_PACKED] = {1, 1, 5},            \
           [ALU_TRANSCENDENTAL] = {1, 4, trans_latency}, [ALU_CONVERSION] = {1, 1, 5},              \
