@@ -10,7 +10,8 @@ void derive_dependences(Arena *arena, const Region *region, EdgeList *edges);
 
 // Appends the two orders that kernels rely on and LLVM's DAG leaves out: a consumer of an inline
 // assembly load stays below any wait that preceded it, and operations on a counter in
-// `counted_waits` keep their order.
+// `counted_waits` keep their order, among themselves and with the waits on it. Inline assembly
+// that touches memory without saying so is ordered too, so `disjoint` must be filled in already.
 void derive_wait_orders(Arena *arena, const Region *region, EdgeList *edges);
 
 #endif

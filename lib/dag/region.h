@@ -24,6 +24,8 @@ typedef struct Region {
   WaitEncoding wait_encoding;
   // The counters on which the function has an explicit wait for a count above 0.
   uint32_t counted_waits;
+  // The cells that some inline assembly load of the function writes, or NULL for none.
+  const Word *asm_loaded;
 
   // What ends the region at each side, or NULL at an end of the block.
   const Instruction *boundary_above, *boundary_below;
