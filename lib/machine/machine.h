@@ -59,11 +59,12 @@ typedef struct AluFigures {
 } AluFigures;
 
 typedef struct LdsFigures {
-  uint32_t bytes_per_clock; // from the banks, for a whole CU
-  uint32_t write_bytes_per_clock;
-  uint32_t port_bytes_per_clock; // between the LDS and a pair of SIMDs
-  uint32_t queue;                // instructions that a pair of SIMDs can have waiting
-  uint32_t latency;              // clocks, on top of the service time
+  uint32_t bytes_per_clock;           // of the banks, for a whole CU
+  uint32_t wide_read_bytes_per_clock; // likewise, for reads of 64 bits a lane and more
+  uint32_t port_bytes_per_clock;      // between the LDS and a pair of SIMDs
+  uint32_t queue;                     // instructions that a pair of SIMDs can have waiting
+  uint32_t data_queue;                // entries of a wave: one an address, one a written dword
+  uint32_t latency;                   // clocks, on top of the service time
 } LdsFigures;
 
 // For a whole CU.
@@ -92,6 +93,9 @@ typedef struct Machine {
   AluFigures alu[ALU_CLASS_COUNT];
   LdsFigures lds;
   GlobalFigures global;
+  // The target's parts, each list ending in NULL: those that say which waits and nops an
+  // instruction needs, and those that say when it issues.
+  const struct Observer *const *need_observers, *const *timing_observers;
 } Machine;
 
 // NULL if there is no built-in model of that processor.

@@ -2,6 +2,7 @@
 #ifndef IGLP_MACHINE_MODEL_H
 #define IGLP_MACHINE_MODEL_H
 
+#include "machine/demand.h"
 #include "machine/observer.h"
 
 typedef enum ModelMode {
@@ -34,6 +35,9 @@ Timing model_timing(const Model *model, const Instruction *instruction);
 // through a register, or because it is a wait, fence or barrier that retires the producer.
 int32_t model_distance(const Model *model, const Instruction *producer,
                        const Instruction *consumer);
+
+const Machine *model_machine(const Model *model);
+const Demand *model_demand(const Model *model, const Instruction *instruction);
 
 const char *stall_name(Stall stall);
 

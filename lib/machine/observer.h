@@ -32,9 +32,19 @@ typedef struct Cost {
   Needs needs;
   int32_t ready;              // the clock at which the wave could issue its next instruction
   int32_t issue;              // the clock at which this one issues, after its needs and its stall
+  int32_t done;               // the clock at which it is complete
   Stall stall;                // the cause of the latest delay
   const Instruction *blocker; // the earlier instruction behind that delay, or NULL
 } Cost;
+
+// Holds the instruction back until `clock`.
+static inline void cost_delay(Cost *cost, int32_t clock, Stall stall, const Instruction *blocker) {
+  if (clock <= cost->issue)
+    return;
+  cost->issue = clock;
+  cost->stall = stall;
+  cost->blocker = blocker;
+}
 
 // An observer keeps pointers to the instructions that it has seen, until it is reset.
 typedef struct Observer {
@@ -42,7 +52,7 @@ typedef struct Observer {
   // The table holds every opcode that will be seen, and all cells are below `cell_count`.
   void *(*create)(Arena *arena, const Machine *machine, const OpcodeTable *opcodes,
                   uint32_t cell_count);
-  void (*reset)(void *state);
+  void (*reset)(void *state); // NULL, like `observe`, in a part that remembers nothing
   // Raises `cost` to what this part needs. Runs in the observers' order, so that it sees the
   // waits and nops that those before it attached.
   void (*peek)(const void *state, const Instruction *instruction, Cost *cost);

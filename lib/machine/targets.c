@@ -1,16 +1,23 @@
 // The built-in machines. figures.c says what each figure means and where it comes from.
-#include "machine/machine.h"
+#include "machine/timing.h"
 
 #include <string.h>
 
+static const Observer *const gpu_needs[] = {NULL};
+static const Observer *const gpu_timing[] = {
+    &completion_observer, &alu_observer,   &matrix_observer, &lds_observer,
+    &global_observer,     &issue_observer, NULL};
+
 // clang-format off
+
+#define GPU .need_observers = gpu_needs, .timing_observers = gpu_timing
 
 // Rows of `matrix` are {passes, vector_from, packed_from, memory_from, closed_slots}.
 // Rows of `alu` are {issue, interval, latency}.
 
 #define CDNA                                                                                       \
-  .wait_encoding = WAITS_GFX9, .wave_size = 64, .xnack = true, .slot_clocks = 4,                   \
-  .simds_per_cu = 4, .waves_per_cu = 4, .memory_latency = 800, .bank_conflicts = 100,              \
+  GPU, .wait_encoding = WAITS_GFX9, .wave_size = 64, .xnack = true, .slot_clocks = 4,              \
+  .simds_per_cu = 4, .waves_per_cu = 4, .memory_latency = 500, .bank_conflicts = 100,              \
   .scalar_memory_latency = 64, .barrier_clocks = 48, .global = {64, 12, 32768}
 
 #define CDNA_REGISTERS(store, unit, waves, is_unified, lds)                                        \
@@ -39,7 +46,7 @@
   [MATRIX_F64_4X4] = {4, 6, 6, 1, 0}
 
 #define RDNA(name, store, addressable, lds_kib, groups, trans_latency)                             \
-  .cpu = (name), .wave_size = 32, .slot_clocks = 1, .simds_per_cu = 4, .waves_per_cu = 4,          \
+  GPU, .cpu = (name), .wave_size = 32, .slot_clocks = 1, .simds_per_cu = 4, .waves_per_cu = 4,     \
   .memory_latency = 320, .bank_conflicts = 100, .scalar_memory_latency = 20, .barrier_clocks = 32, \
   .registers = {.vgprs = (addressable), .sgprs = 106, .per_simd = (store),                         \
                 .granule = (store) / 64, .most_waves = 16, .lds_bytes = (lds_kib) * 1024,          \
@@ -47,7 +54,7 @@
   .alu = {[ALU_SCALAR] = {1, 1, 2}, [ALU_VECTOR] = {1, 1, 5}, [ALU_PACKED] = {1, 1, 5},            \
           [ALU_TRANSCENDENTAL] = {1, 4, trans_latency}, [ALU_CONVERSION] = {1, 1, 5},              \
           [ALU_MULTIPLY] = {4, 4, 8}, [ALU_DOUBLE] = {1, 32, 38}, [ALU_BRANCH] = {16, 16, 16}},    \
-  .lds = {256, 256, 128, 16, 40}, .global = {128, 24, 65536}
+  .lds = {256, 256, 128, 16, 16, 40}, .global = {128, 24, 65536}
 
 #define GFX11(name, store)                                                                         \
   {RDNA(name, store, 256, 128, 32, 10),                                                            \
@@ -63,20 +70,24 @@
 
 static const Machine machines[] = {
   {CDNA, .cpu = "gfx908", .architecture = ARCHITECTURE_GFX908,
-   CDNA_REGISTERS(256, 4, 10, false, 64), CDNA_ALU(16, 16, 16, 32), .lds = {128, 128, 64, 8, 40},
+   CDNA_REGISTERS(256, 4, 10, false, 64), CDNA_ALU(16, 16, 16, 32),
+   .lds = {128, 128, 64, 8, 16, 40},
    .matrix = {MATRIX_CDNA1(2)}},
 
   {CDNA, .cpu = "gfx90a", .architecture = ARCHITECTURE_GFX90A,
-   CDNA_REGISTERS(512, 8, 8, true, 64), CDNA_ALU(16, 16, 4, 4), .lds = {128, 128, 64, 8, 40},
+   CDNA_REGISTERS(512, 8, 8, true, 64), CDNA_ALU(16, 16, 4, 4),
+   .lds = {128, 128, 64, 8, 16, 40},
    .matrix = {MATRIX_CDNA1(1),
               [MATRIX_F64_4X4] = {4, 4, 4, 1, 0}, [MATRIX_F64_16X16] = {8, 8, 8, 1, 0}}},
 
   {CDNA, .cpu = "gfx942", .architecture = ARCHITECTURE_GFX942,
-   CDNA_REGISTERS(512, 8, 8, true, 64), CDNA_ALU(8, 16, 4, 4), .lds = {128, 128, 64, 8, 40},
+   CDNA_REGISTERS(512, 8, 8, true, 64), CDNA_ALU(8, 16, 4, 4),
+   .lds = {128, 128, 64, 8, 10, 40},
    .matrix = {MATRIX_CDNA3, [MATRIX_F64_16X16] = {8, 10, 10, 1, 0}}},
 
   {CDNA, .cpu = "gfx950", .architecture = ARCHITECTURE_GFX950,
-   CDNA_REGISTERS(512, 8, 8, true, 160), CDNA_ALU(8, 8, 4, 4), .lds = {256, 128, 128, 8, 40},
+   CDNA_REGISTERS(512, 8, 8, true, 160), CDNA_ALU(8, 8, 4, 4),
+   .lds = {128, 256, 128, 8, 10, 40},
    .matrix = {MATRIX_CDNA3, [MATRIX_F64_16X16] = {16, 18, 18, 1, 0},
               [MATRIX_WIDE_16X16] = {4, 2, 7, 2, 0}, [MATRIX_WIDE_32X32] = {8, 2, 11, 2, 0},
               [MATRIX_F8_16X16] = {8, 3, 11, 2, 0},  [MATRIX_F8_32X32] = {16, 3, 19, 2, 0},
