@@ -5,6 +5,11 @@
 enum {
   LIMIT_FILE_BYTES = 256 * 1024 * 1024,
   LIMIT_REGION_INSTRUCTIONS = 20000, // reachability takes two bits for each pair
+  LIMIT_DAG_FILE_LINES = 4000000,
+  LIMIT_DAG_FILE_REGIONS = 4096,
+  LIMIT_DAG_OPCODES = 4096,  // different ones, in a region
+  LIMIT_DAG_CELLS = 1 << 20, // 32-bit parts of virtual registers, in a region
+  LIMIT_DAG_OPERANDS = 1024, // of an instruction
   LIMIT_GROUPS = 65536,
   LIMIT_PIPELINE_NESTING = 32,
 };
