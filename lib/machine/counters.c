@@ -1,0 +1,281 @@
+// The wait-counter observer. Operations on a counter are numbered as they issue, and each cell
+// keeps the number of the last load into it. Numbers only grow, so a reset just retires them all.
+#include "machine/counters.h"
+
+#include "support/text.h"
+
+// LLVM's flag for a load that keeps half of its result register without reading it.
+#define FLAG_TIED_SOURCE_NOT_READ (1ULL << 60)
+
+// Further back than any wait can count.
+enum { HORIZON = 64 };
+
+typedef struct OpcodeFacts {
+  uint8_t raises[2];  // sets of counters, without and with a result
+  uint8_t steps;      // how many operations it issues
+  uint8_t disorders;  // the counters on which it may overtake earlier operations
+  bool waits_last;    // inline assembly whose wait follows its accesses
+  bool follows_loads; // its result lands after those of earlier loads on COUNTER_LOAD
+  bool drains;        // LLVM puts a full wait in front of it
+} OpcodeFacts;
+
+typedef struct Queue {
+  uint32_t issued, retired;
+  uint32_t overtaker; // the latest operation that may complete out of order
+  uint32_t last_load; // the latest with a result
+  uint32_t weakest;
+  uint32_t *number; // by cell
+  const Instruction **load;
+} Queue;
+
+struct CounterState {
+  Queue queues[COUNTER_COUNT];
+  OpcodeFacts *facts;
+  uint32_t cell_count;
+};
+
+typedef struct PendingCell {
+  const Instruction *load;
+  uint32_t cell;
+  uint32_t age; // 0 for the latest operation
+} PendingCell;
+
+typedef struct QueueSnapshot {
+  LIST(PendingCell) cells;
+  bool busy, overtaker;
+} QueueSnapshot;
+
+struct CounterSnapshot {
+  QueueSnapshot queues[COUNTER_COUNT];
+};
+
+uint32_t counter_weakest(WaitEncoding encoding, Counter counter) {
+  if (counter == COUNTER_LDS && encoding == WAITS_GFX9)
+    return 14;
+  return counter == COUNTER_SCALAR ? 30 : 62;
+}
+
+static OpcodeFacts learn_opcode(const Machine *machine, const Opcode *opcode) {
+  WaitEncoding encoding = machine->wait_encoding;
+  const Opcode *principal = opcode_principal(opcode);
+  OpcodeFacts facts = {.raises = {(uint8_t)wait_counters_raised(encoding, opcode, false),
+                                  (uint8_t)wait_counters_raised(encoding, opcode, true)},
+                       .steps = opcode->parts.count == 0};
+  for (uint32_t i = 0; i < opcode->parts.count; i++) {
+    const Opcode *part = opcode->parts.items[i];
+    bool raises = wait_counters_raised(encoding, part, true) != 0;
+    facts.steps += raises && facts.steps < HORIZON;
+    facts.waits_last = !raises && (facts.waits_last || opcode_has(part, TRAIT_WAIT));
+  }
+  // On CDNA a flat access leaves at once the counter of the memory that it does not reach.
+  bool flat = principal->kind == KIND_GLOBAL && facts.raises[true] >> COUNTER_LDS & 1;
+  if ((principal->kind != KIND_LDS && principal->kind != KIND_GLOBAL) ||
+      (flat && encoding == WAITS_GFX9))
+    facts.disorders = facts.raises[true];
+  facts.follows_loads = facts.raises[true] == 1 << COUNTER_LOAD && encoding != WAITS_GFX12 &&
+                        !(opcode->flags & FLAG_IMAGE);
+  facts.drains = opcode_has(opcode, TRAIT_CALL) || (opcode_has(opcode, TRAIT_BARRIER) &&
+                                                    machine->architecture == ARCHITECTURE_GFX908);
+  return facts;
+}
+
+static void reset(void *opaque) {
+  CounterState *state = opaque;
+  for (Queue *queue = state->queues; queue < state->queues + COUNTER_COUNT; queue++) {
+    if (queue->issued > UINT32_MAX / 2) {
+      memset(queue->number, 0, state->cell_count * sizeof(*queue->number));
+      queue->issued = queue->overtaker = queue->last_load = 0;
+    }
+    // The gap leaves room for the operations that counters_absorb puts back.
+    queue->issued += HORIZON;
+    queue->retired = queue->issued;
+  }
+}
+
+static void *create(Arena *arena, const Machine *machine, const OpcodeTable *opcodes,
+                    uint32_t cell_count) {
+  CounterState *state = NEW(arena, CounterState, 1);
+  state->cell_count = cell_count;
+  state->facts = NEW(arena, OpcodeFacts, opcodes->list.count);
+  for (uint32_t i = 0; i < opcodes->list.count; i++)
+    state->facts[i] = learn_opcode(machine, opcodes->list.items[i]);
+  for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+    state->queues[counter] = (Queue){.weakest = counter_weakest(machine->wait_encoding, counter),
+                                     .number = NEW(arena, uint32_t, cell_count),
+                                     .load = NEW(arena, const Instruction *, cell_count)};
+  reset(state);
+  return state;
+}
+
+static bool is_unordered(const Queue *queue) { return queue->overtaker > queue->retired; }
+
+bool counters_unordered(const CounterState *state, Counter counter) {
+  return is_unordered(&state->queues[counter]);
+}
+
+// Loads that return in order may overwrite one another, and merge into one another's halves.
+static bool lands_in_order(const Instruction *instruction, uint32_t index) {
+  const Operand *operand = &instruction->operands[index];
+  if (!(operand->flags & OPERAND_READ))
+    return true;
+  if (!(instruction->opcode->flags & FLAG_TIED_SOURCE_NOT_READ))
+    return false;
+  for (uint32_t i = index + 1; i < instruction->operand_count; i++)
+    if (instruction->operands[i].count && instruction->operands[i].file <= FILE_EITHER)
+      return index == 0;
+  return operand->cell == instruction->operands[0].cell;
+}
+
+// The cell of the instruction with the latest load that is still pending, or NONE.
+static uint32_t latest_pending(const Queue *queue, const Instruction *instruction, bool in_order) {
+  uint32_t latest = queue->retired;
+  uint32_t found = NONE;
+  for (uint32_t i = 0; i < instruction->operand_count; i++) {
+    const Operand *operand = &instruction->operands[i];
+    if (!operand->count || (in_order && lands_in_order(instruction, i)))
+      continue;
+    for (uint32_t cell = operand->cell; cell < operand->cell + operand->count; cell++)
+      if (queue->number[cell] > latest) {
+        latest = queue->number[cell];
+        found = cell;
+      }
+  }
+  return found;
+}
+
+static inline void find(const CounterState *state, const Instruction *instruction, WaitCounts *wait,
+                        PendingLoads *reasons) {
+  const OpcodeFacts *facts = &state->facts[instruction->opcode->index];
+  if (instruction->opcode->kind == KIND_NONE)
+    return;
+  for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
+    const Queue *queue = &state->queues[counter];
+    if (queue->last_load <= queue->retired)
+      continue;
+    bool unordered = is_unordered(queue);
+    uint32_t cell = latest_pending(queue, instruction,
+                                   counter == COUNTER_LOAD && facts->follows_loads && !unordered);
+    if (cell == NONE)
+      continue;
+    wait_require(wait, counter,
+                 unordered ? 0 : MINIMUM(queue->issued - queue->number[cell], queue->weakest));
+    if (reasons) {
+      reasons->load[counter] = queue->load[cell];
+      reasons->unordered |= (uint32_t)unordered << counter;
+    }
+  }
+}
+
+PendingLoads counters_find(const CounterState *state, const Instruction *instruction) {
+  PendingLoads pending = {0};
+  find(state, instruction, &pending.wait, &pending);
+  return pending;
+}
+
+static void peek(const void *opaque, const Instruction *instruction, Cost *cost) {
+  const CounterState *state = opaque;
+  find(state, instruction, &cost->needs.wait, NULL);
+  bool drains = state->facts[instruction->opcode->index].drains;
+  if (!drains && !opcode_has(instruction->opcode, TRAIT_FENCE))
+    return;
+  for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
+    const Queue *queue = &state->queues[counter];
+    uint32_t count = drains ? 0 : instruction->wait.count[counter];
+    if ((drains || wait_has(instruction->wait, counter)) && queue->issued - queue->retired > count)
+      wait_require(&cost->needs.wait, counter, count);
+  }
+}
+
+static void retire(CounterState *state, WaitCounts wait) {
+  for (Counter counter = 0; wait.counters >> counter; counter++) {
+    Queue *queue = &state->queues[counter];
+    if (wait_has(wait, counter) && !(wait.count[counter] && is_unordered(queue)))
+      queue->retired =
+          MAXIMUM(queue->retired, queue->issued - MINIMUM(wait.count[counter], HORIZON));
+  }
+}
+
+static void mark_results(Queue *queue, const Instruction *instruction) {
+  queue->last_load = queue->issued;
+  for (uint32_t i = 0; i < instruction->operand_count; i++) {
+    const Operand *operand = &instruction->operands[i];
+    for (uint32_t k = 0; operand->flags & OPERAND_WRITE && k < operand->count; k++) {
+      queue->number[operand->cell + k] = queue->issued;
+      queue->load[operand->cell + k] = instruction;
+    }
+  }
+}
+
+static void issue(CounterState *state, const OpcodeFacts *facts, const Instruction *instruction) {
+  bool has_result = instruction->operand_count && instruction->operands[0].flags & OPERAND_WRITE;
+  uint32_t raised = facts->raises[has_result];
+  for (Counter counter = 0; raised >> counter; counter++) {
+    Queue *queue = &state->queues[counter];
+    if (!(raised >> counter & 1))
+      continue;
+    queue->issued += facts->steps;
+    queue->overtaker = facts->disorders >> counter & 1 ? queue->issued : queue->overtaker;
+    if (has_result)
+      mark_results(queue, instruction);
+  }
+}
+
+static void observe(void *opaque, const Instruction *instruction, const Cost *cost) {
+  CounterState *state = opaque;
+  const OpcodeFacts *facts = &state->facts[instruction->opcode->index];
+  retire(state, cost->needs.wait);
+  if (!facts->waits_last)
+    retire(state, instruction->wait);
+  // A function waits for everything when it is entered, and for its own loads before it returns.
+  if (opcode_has(instruction->opcode, TRAIT_CALL))
+    retire(state, (WaitCounts){.counters = (1 << COUNTER_COUNT) - 1});
+  if (facts->raises[true])
+    issue(state, facts, instruction);
+  if (facts->waits_last)
+    retire(state, instruction->wait);
+}
+
+const Observer wait_counter_observer = {"wait counters", create, reset, peek, observe};
+
+const CounterSnapshot *counters_save(Arena *arena, const CounterState *state) {
+  CounterSnapshot *snapshot = NEW(arena, CounterSnapshot, 1);
+  for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
+    const Queue *queue = &state->queues[counter];
+    QueueSnapshot *saved = &snapshot->queues[counter];
+    saved->busy = queue->issued > queue->retired;
+    saved->overtaker = is_unordered(queue);
+    for (uint32_t cell = 0; queue->last_load > queue->retired && cell < state->cell_count; cell++)
+      if (queue->number[cell] > queue->retired)
+        APPEND(arena, &saved->cells,
+               (PendingCell){queue->load[cell], cell,
+                             MINIMUM(queue->issued - queue->number[cell], HORIZON - 1)});
+  }
+  return snapshot;
+}
+
+// How many operations are outstanding is not kept: it would take a loop many rounds to settle.
+static bool absorb_queue(Queue *queue, const QueueSnapshot *saved) {
+  if (!saved->busy)
+    return false;
+  bool changed = queue->retired == queue->issued || (saved->overtaker && !is_unordered(queue));
+  queue->retired = queue->issued - HORIZON;
+  queue->overtaker = saved->overtaker ? queue->issued : queue->overtaker;
+  for (uint32_t i = 0; i < saved->cells.count; i++) {
+    PendingCell pending = saved->cells.items[i];
+    uint32_t number = queue->issued - pending.age;
+    if (number <= queue->number[pending.cell])
+      continue;
+    queue->number[pending.cell] = number;
+    queue->load[pending.cell] = pending.load;
+    queue->last_load = MAXIMUM(queue->last_load, number);
+    changed = true;
+  }
+  return changed;
+}
+
+bool counters_absorb(CounterState *state, const CounterSnapshot *snapshot) {
+  bool changed = false;
+  for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+    changed |= absorb_queue(&state->queues[counter], &snapshot->queues[counter]);
+  return changed;
+}

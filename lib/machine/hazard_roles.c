@@ -1,0 +1,228 @@
+#include "machine/hazard_roles.h"
+
+#include "support/text.h"
+
+// LLVM's flag for a VOP3 opcode with op_sel.
+#define FLAG_OP_SEL (1ULL << 42)
+
+// Bits of a source's modifier operand. The first source's top bit stands for the result's half.
+enum { MODIFIER_HIGH_SOURCE = 4, MODIFIER_HIGH_RESULT = 8, SDWA_WHOLE_REGISTER = 6 };
+
+static uint32_t matrix_actors(const Opcode *opcode) {
+  MatrixClass class = matrix_class(opcode);
+  if (opcode->flags & (FLAG_WMMA | FLAG_SWMMAC))
+    return (opcode->flags & FLAG_SWMMAC ? BY_SWMMAC : BY_WMMA) |
+           (strstr(opcode->name, "X4_F32") ? 0 : BY_COEXECUTING);
+  if (class == MATRIX_F64_4X4 || class == MATRIX_F64_16X16)
+    return class == MATRIX_F64_4X4 ? BY_DGEMM4 : BY_DGEMM16;
+  return class >= MATRIX_F32_4X4 && class <= MATRIX_F32_32X32 ? BY_SGEMM : BY_XDL;
+}
+
+static uint32_t vector_actors(const Opcode *opcode) {
+  if (starts_with(opcode->name, "V_ACCVGPR_READ"))
+    return BY_ACCVGPR_READ;
+  if (starts_with(opcode->name, "V_ACCVGPR_WRITE"))
+    return BY_ACCVGPR_WRITE;
+  return opcode->flags & FLAG_DOT ? BY_DOT : BY_PLAIN;
+}
+
+static uint32_t unit_actors(const Opcode *opcode) {
+  switch (opcode->kind) {
+  case KIND_MATRIX:
+    return matrix_actors(opcode);
+  case KIND_TRANSCENDENTAL:
+    return BY_TRANS;
+  case KIND_VECTOR:
+    return vector_actors(opcode);
+  case KIND_LDS:
+    return BY_DS;
+  case KIND_GLOBAL:
+    return BY_VMEM;
+  case KIND_SCALAR_MEMORY:
+    return BY_SMEM;
+  case KIND_SCALAR:
+    return BY_SALU;
+  default:
+    return 0;
+  }
+}
+
+static uint32_t named_actors(const char *name) {
+  static const struct {
+    const char *prefix;
+    uint32_t actors;
+  } table[] = {
+      {"V_CMPX_", BY_CMPX},           {"V_READLANE", BY_READLANE}, {"V_READFIRSTLANE", BY_READLANE},
+      {"V_WRITELANE", BY_WRITELANE},  {"V_PERMLANE", BY_PERMLANE}, {"V_DIV_FMAS", BY_DIV_FMAS},
+      {"V_FMA_F64", BY_FMA_F64},      {"V_FMAC_F64", BY_FMA_F64},  {"V_ADDC_", BY_CARRY},
+      {"V_SUBB", BY_CARRY},           {"V_ADD_CO_CI", BY_CARRY},   {"V_SUB_CO_CI", BY_CARRY},
+      {"V_SUBREV_CO_CI", BY_CARRY},   {"S_MOVREL", BY_M0_READER},  {"S_SENDMSG", BY_M0_READER},
+      {"S_TTRACEDATA", BY_M0_READER}, {"DS_GWS", BY_M0_READER},    {"DS_APPEND", BY_M0_READER},
+      {"DS_CONSUME", BY_M0_READER},   {"S_SETREG", BY_SETREG},     {"S_GETREG", BY_GETREG},
+  };
+  for (size_t i = 0; i < COUNT_OF(table); i++)
+    if (starts_with(name, table[i].prefix))
+      return table[i].actors;
+  return strstr(name, "_ADDTID_") && starts_with(name, "DS_") ? BY_M0_READER : 0;
+}
+
+static Layout layout_of(const Opcode *opcode, uint32_t actors) {
+  if (opcode->kind == KIND_MATRIX)
+    return LAYOUT_MATRIX;
+  if (actors & BY_DOT)
+    return LAYOUT_DOT;
+  if (actors & (BY_READLANE | BY_WRITELANE))
+    return LAYOUT_LANE;
+  if (actors & BY_VMEM && opcode_has(opcode, TRAIT_STORES) && !(opcode->flags & FLAG_IMAGE))
+    return opcode->flags & FLAG_FLAT ? LAYOUT_STORE : LAYOUT_BUFFER_STORE;
+  return LAYOUT_PLAIN;
+}
+
+static Selection selection_of(const Opcode *opcode, uint32_t actors) {
+  const char *name = opcode->name;
+  if (!(actors & BY_VALU & ~BY_ACCVGPR))
+    return SELECTION_NONE;
+  if (opcode->flags & FLAG_SDWA)
+    return SELECTION_SDWA;
+  if (starts_with(name, "V_CVT_SCALEF32_SR_PK_FP4") || starts_with(name, "V_CVT_SCALEF32_PK_FP4"))
+    return SELECTION_ALWAYS;
+  if (starts_with(name, "V_CVT_") && (strstr(name, "_SR_FP8") || strstr(name, "_SR_BF8")))
+    return SELECTION_BYTE;
+  return opcode->flags & (FLAG_VOP3P | FLAG_OP_SEL) ? SELECTION_HALF : SELECTION_NONE;
+}
+
+Cast hazard_cast(const Opcode *opcode) {
+  const Opcode *principal = opcode_principal(opcode);
+  uint32_t actors = unit_actors(principal) | named_actors(principal->name);
+  if (actors & BY_ANY_VALU && !starts_with(principal->name, "V_NOP"))
+    actors |= BY_WORKING_VALU;
+  actors |= principal->flags & FLAG_DPP ? BY_DPP : 0;
+  actors |= opcode_has(principal, TRAIT_LDS_DMA) ? BY_M0_READER : 0;
+  // The operands of inline assembly hold no modifiers.
+  Selection selection = principal == opcode ? selection_of(opcode, actors) : SELECTION_NONE;
+  return (Cast){actors, (uint8_t)layout_of(principal, actors), (uint8_t)selection};
+}
+
+static bool is_named_source(const Operand *operand) {
+  return (operand->flags & (OPERAND_READ | OPERAND_IMPLICIT)) == OPERAND_READ;
+}
+
+// A and B come first. Of the sources after them, C alone is as wide as the result.
+static Role matrix_role(const Instruction *instruction, uint32_t index) {
+  const Operand *operands = instruction->operands;
+  if (operands[index].flags & OPERAND_WRITE)
+    return ROLE_ACCUMULATOR;
+  uint32_t before = 0;
+  for (uint32_t i = 1; i < index; i++)
+    before += is_named_source(&operands[i]);
+  if (before < 2)
+    return ROLE_SOURCE;
+  return operands[index].count == operands[0].count ? ROLE_ACCUMULATOR : ROLE_EXTRA;
+}
+
+// The offset follows the resource, which is the first scalar operand.
+static bool has_scalar_offset(const Instruction *instruction) {
+  uint32_t scalars = 0;
+  for (uint32_t i = 0; i < instruction->operand_count; i++)
+    scalars +=
+        is_named_source(&instruction->operands[i]) && instruction->operands[i].file >= FILE_SGPR;
+  return scalars > 1;
+}
+
+// In a VOP3 encoding a modifier stands before each source.
+static uint32_t dot_accumulator(const Opcode *opcode) {
+  if (opcode->flags & FLAG_DPP)
+    return 5;
+  return opcode->flags & (FLAG_VOP3 | FLAG_VOP3P) ? 6 : 3;
+}
+
+Role hazard_read_role(Cast cast, const Instruction *instruction, uint32_t index) {
+  const Operand *operand = &instruction->operands[index];
+  if (operand->flags & OPERAND_IMPLICIT)
+    return ROLE_IMPLICIT_SOURCE;
+  // No address is wider than 64 bits.
+  bool wide_data = operand->count > 2 && operand->file <= FILE_EITHER;
+  switch (cast.layout) {
+  case LAYOUT_MATRIX:
+    return matrix_role(instruction, index);
+  case LAYOUT_DOT:
+    return index == 0 || index == dot_accumulator(instruction->opcode) ? ROLE_ACCUMULATOR
+                                                                       : ROLE_SOURCE;
+  case LAYOUT_LANE:
+    return index == 2 ? ROLE_LANE_SELECT : ROLE_SOURCE;
+  case LAYOUT_BUFFER_STORE:
+    if (wide_data && has_scalar_offset(instruction))
+      return ROLE_OFFSET_WIDE_DATA;
+    return wide_data ? ROLE_WIDE_DATA : ROLE_SOURCE;
+  case LAYOUT_STORE:
+    return wide_data ? ROLE_WIDE_DATA : ROLE_SOURCE;
+  default:
+    return ROLE_SOURCE;
+  }
+}
+
+static uint32_t explicit_count(const Instruction *instruction) {
+  uint32_t count = instruction->operand_count;
+  while (count && instruction->operands[count - 1].flags & OPERAND_IMPLICIT)
+    count--;
+  return count;
+}
+
+static int64_t immediate_at(const Instruction *instruction, uint32_t index, int64_t otherwise) {
+  if (index >= instruction->operand_count ||
+      !(instruction->operands[index].flags & OPERAND_IMMEDIATE))
+    return otherwise;
+  return instruction->operands[index].value;
+}
+
+// SDWA operands end with dst_sel, dst_unused, and a selector for each of one or two sources.
+static bool selects_part_by_sdwa(const Instruction *instruction) {
+  uint32_t count = explicit_count(instruction);
+  uint32_t sources = count >= 10 ? 2 : 1;
+  return immediate_at(instruction, count - sources - 2, SDWA_WHOLE_REGISTER) != SDWA_WHOLE_REGISTER;
+}
+
+Role hazard_write_role(Cast cast, const Instruction *instruction) {
+  if (cast.selection == SELECTION_NONE)
+    return ROLE_RESULT;
+  bool partial = cast.selection == SELECTION_ALWAYS;
+  if (cast.selection == SELECTION_SDWA)
+    partial = selects_part_by_sdwa(instruction);
+  else if (immediate_at(instruction, 1, 0) & MODIFIER_HIGH_RESULT)
+    partial = true;
+  else if (cast.selection == SELECTION_BYTE)
+    partial = immediate_at(instruction, 5, 0) & MODIFIER_HIGH_SOURCE;
+  return partial ? ROLE_PARTIAL_RESULT : ROLE_RESULT;
+}
+
+uint32_t hazard_variant(const Machine *machine, const Instruction *instruction) {
+  const Opcode *opcode = opcode_principal(instruction->opcode);
+  if (opcode->flags & (FLAG_WMMA | FLAG_SWMMAC)) {
+    MatrixClass class = matrix_class(opcode);
+    return class == MATRIX_WMMA_LONG || class == MATRIX_WMMA_IU8 || class == MATRIX_WMMA_IU4;
+  }
+  uint32_t passes = machine_matrix_passes(machine, instruction);
+  // An opcode with no known passes gets the longest figures.
+  return passes == 2 || passes == 4 || passes == 8 ? passes / 4 : HAZARD_VARIANTS - 1;
+}
+
+int64_t hazard_immediate(const Instruction *instruction) {
+  return immediate_at(instruction, explicit_count(instruction) - 1, 0);
+}
+
+// In the order of DependencyCounter's bits.
+static const uint32_t dependency_fields[] = {0xF000, 0x0001, 0x0E00, 0x0002};
+
+uint32_t dependency_counters_decode(int64_t immediate) {
+  uint32_t counters = 0;
+  for (uint32_t i = 0; i < COUNT_OF(dependency_fields); i++)
+    counters |= (uint32_t)!(immediate & dependency_fields[i]) << i;
+  return counters;
+}
+
+uint32_t dependency_counters_encode(uint32_t counters) {
+  uint32_t immediate = 0xFF9F; // bits 5 and 6 belong to no field
+  for (uint32_t i = 0; i < COUNT_OF(dependency_fields); i++)
+    immediate &= counters >> i & 1 ? ~dependency_fields[i] : ~0U;
+  return immediate;
+}
