@@ -1,0 +1,231 @@
+#include "driver/check.h"
+
+#include "driver/check_excess.h"
+#include "machine/padding.h"
+#include "support/text.h"
+
+// LLVM's flags for what counts on expcnt, asynccnt and tensorcnt.
+#define FLAG_OTHER_COUNTERS (1ULL << 23 | 1ULL << 28 | 1ULL << 38 | 1ULL << 41)
+
+typedef struct Checker {
+  Arena *arena;
+  const Machine *machine;
+  const Function *function;
+  Flow flow;
+  FindingList findings;
+  // The block's latest wait on each counter, while no operation on that counter has followed it.
+  const Instruction *open_wait[COUNTER_COUNT];
+  // Rule C7: an LDS-DMA that may be all that has been written to LDS, and has seen no wait.
+  const Instruction *first_dma;
+  bool lds_filled;
+} Checker;
+
+const char *check_unmodelled(const Machine *machine, const Instruction *instruction) {
+  const Opcode *opcode = instruction->opcode;
+  if (opcode_has(opcode, TRAIT_CALL))
+    return "the code that it calls is not followed";
+  if (opcode_has(opcode, TRAIT_UNMODELLED))
+    return "its operands do not tell all that it does";
+  if (opcode->flags & (FLAG_OTHER_COUNTERS | FLAG_IMAGE))
+    return "it may count on a counter that is not followed";
+  if (opcode->kind == KIND_MATRIX && !machine_matrix_passes(machine, instruction))
+    return "its timing on this processor is unknown";
+  return NULL;
+}
+
+uint32_t findings_count(FindingList findings, Severity severity) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < findings.count; i++)
+    count += findings.items[i].severity == severity;
+  return count;
+}
+
+// Such as "'s_nop 15', 's_nop 2'".
+static const char *quote_needs(const Checker *checker, Needs needs) {
+  StringList statements = {0};
+  padding_spell(checker->arena, checker->machine, needs, &statements);
+  if (needs.vector_gaps > 1)
+    return arena_format(checker->arena, "%u times 'v_nop'", needs.vector_gaps);
+  Text text = {.arena = checker->arena};
+  for (uint32_t i = 0; i < statements.count; i++)
+    text_print(&text, "%s'%s'", i ? ", " : "", statements.items[i]);
+  return text_string(&text);
+}
+
+static const char *insertion(const Checker *checker, const char *what, const Instruction *below) {
+  return arena_format(checker->arena, "insert %s before line %u", what, below->location.line);
+}
+
+static const char *describe_hazard(const Checker *checker, Hazard hazard) {
+  uint32_t line = hazard.producer->location.line;
+  if (hazard.cure)
+    return arena_format(checker->arena, "no wait on a dependency counter follows line %u", line);
+  bool by_vector = hazard_counts_vector_instructions(checker->machine);
+  return arena_format(checker->arena, "%u %s%s of %u after line %u%s", hazard.present,
+                      by_vector ? "VALU instruction" : "wait state", hazard.present == 1 ? "" : "s",
+                      hazard.required, line,
+                      hazard.rule->cautious ? ", though LLVM 22 asks for fewer" : "");
+}
+
+static void report_hazard(Checker *checker, const Instruction *instruction, Hazard hazard) {
+  if (!hazard.rule)
+    return;
+  const char *cure = hazard.rule->cleared_by == BY_WORKING_VALU
+                         ? "a VALU instruction other than v_nop"
+                         : quote_needs(checker, flow_cure(&checker->flow, hazard));
+  APPEND(checker->arena, &checker->findings,
+         (Finding){FINDING_HAZARD, hazard.rule->cautious ? SEVERITY_WARNING : SEVERITY_ERROR,
+                   hazard.rule->id, instruction, hazard.producer, describe_hazard(checker, hazard),
+                   insertion(checker, cure, instruction)});
+}
+
+static bool reads_result(const Instruction *reader, const Instruction *load) {
+  for (uint32_t i = 0; i < reader->operand_count; i++)
+    if (reader->operands[i].flags & OPERAND_READ &&
+        operands_overlap(&reader->operands[i], &load->operands[0]))
+      return true;
+  return false;
+}
+
+static const char *wait_mend(const Checker *checker, const Instruction *instruction,
+                             Counter counter, uint32_t count) {
+  const Instruction *open = checker->open_wait[counter];
+  Needs needs = {.wait = open ? open->wait : (WaitCounts){0}};
+  wait_require(&needs.wait, counter, count);
+  if (!open)
+    return insertion(checker, quote_needs(checker, needs), instruction);
+  return arena_format(checker->arena, "make line %u %s", open->location.line,
+                      quote_needs(checker, needs));
+}
+
+static void report_wait(Checker *checker, const Instruction *instruction, const PendingLoads *loads,
+                        Counter counter) {
+  const Instruction *load = loads->load[counter];
+  bool reads = reads_result(instruction, load), unordered = loads->unordered >> counter & 1;
+  const char *name = counter_name(checker->machine->wait_encoding, counter);
+  const char *message = arena_format(
+      checker->arena, "%s the result of line %u, which may not have arrived: it needs %s(%u)%s",
+      reads ? "reads" : "overwrites", load->location.line, name, loads->wait.count[counter],
+      unordered ? ", as results may arrive out of order" : "");
+  const char *in_order_rule = reads ? "C1" : "C3";
+  APPEND(checker->arena, &checker->findings,
+         (Finding){FINDING_WAIT, SEVERITY_ERROR, unordered ? "C5" : in_order_rule, instruction,
+                   load, message,
+                   wait_mend(checker, instruction, counter, loads->wait.count[counter])});
+}
+
+static void report_lack(Checker *checker, const Instruction *instruction, const Lack *lack) {
+  for (Counter counter = 0; lack->loads.wait.counters >> counter; counter++)
+    if (wait_has(lack->loads.wait, counter))
+      report_wait(checker, instruction, &lack->loads, counter);
+  report_hazard(checker, instruction,
+                lack->hazards.padding.rule ? lack->hazards.padding : lack->hazards.cautious);
+  report_hazard(checker, instruction, lack->hazards.dependency);
+  const char *doubt = check_unmodelled(checker->machine, instruction);
+  if (doubt)
+    APPEND(checker->arena, &checker->findings,
+           (Finding){FINDING_UNMODELLED, SEVERITY_WARNING, .instruction = instruction,
+                     .message = arena_format(checker->arena, "not fully checked: %s", doubt)});
+}
+
+static void report_excess(Checker *checker, uint32_t block, uint32_t index) {
+  Needs enough;
+  if (!check_excess(checker->arena, &checker->flow, checker->function, block, index, &enough))
+    return;
+  const Instruction *instruction = &checker->function->instructions.items[index];
+  uint32_t line = instruction->location.line;
+  const char *less = quote_needs(checker, enough);
+  APPEND(checker->arena, &checker->findings,
+         (Finding){FINDING_EXCESS, SEVERITY_NOTE, .instruction = instruction,
+                   .message = *less ? "stronger than needed" : "not needed",
+                   .mend = *less ? arena_format(checker->arena, "make line %u %s", line, less)
+                                 : arena_format(checker->arena, "delete line %u", line)});
+}
+
+static void report_dma(Checker *checker, const Instruction *read, const Instruction *dma,
+                       const char *where) {
+  const char *wait = quote_needs(checker, (Needs){.wait.counters = 1 << COUNTER_LOAD});
+  APPEND(checker->arena, &checker->findings,
+         (Finding){FINDING_WAIT, SEVERITY_WARNING, "C7", read, dma,
+                   arena_format(checker->arena,
+                                "reads LDS, and nothing %s waits for the LDS-DMA of line %u", where,
+                                dma->location.line),
+                   insertion(checker, wait, read)});
+}
+
+static bool is_dma(const Instruction *instruction) {
+  return opcode_has(instruction->opcode, TRAIT_LDS_DMA) &&
+         !(instruction->opcode->flags & FLAG_OTHER_COUNTERS);
+}
+
+static bool reads_lds(const Instruction *instruction) {
+  return instruction->opcode->classes & CLASS_DS_READ;
+}
+
+// Assembly does not say which bytes a lane reads, so rule C7 is judged only where no wait could
+// serve it: above the first one, and in a loop that has none.
+static void check_first_dma(Checker *checker, const Instruction *instruction) {
+  if (checker->lds_filled)
+    return;
+  if (checker->first_dma && reads_lds(instruction))
+    report_dma(checker, instruction, checker->first_dma, "above it");
+  checker->lds_filled =
+      instruction->opcode->classes & CLASS_DS_WRITE ||
+      (checker->first_dma && (reads_lds(instruction) || wait_has(instruction->wait, COUNTER_LOAD)));
+  if (!checker->first_dma && is_dma(instruction))
+    checker->first_dma = instruction;
+}
+
+static void check_loop_dma(Checker *checker, const Loop *loop) {
+  const Instruction *dma = NULL, *read = NULL;
+  for (uint32_t b = 0; b < loop->blocks.count; b++) {
+    const Block *block = &checker->function->blocks.items[loop->blocks.items[b]];
+    for (uint32_t i = block->first; i < block->end; i++) {
+      const Instruction *instruction = &checker->function->instructions.items[i];
+      if (wait_has(instruction->wait, COUNTER_LOAD))
+        return;
+      dma = !dma && is_dma(instruction) ? instruction : dma;
+      read = !read && reads_lds(instruction) ? instruction : read;
+    }
+  }
+  if (dma && read)
+    report_dma(checker, read, dma, "in the loop");
+}
+
+static void track_waits(Checker *checker, const Instruction *instruction) {
+  Kind kind = instruction->opcode->kind;
+  if (kind == KIND_LDS || kind == KIND_GLOBAL || kind == KIND_SCALAR_MEMORY)
+    memset((void *)checker->open_wait, 0, sizeof checker->open_wait);
+  for (Counter counter = 0; instruction->wait.counters >> counter; counter++)
+    if (wait_has(instruction->wait, counter))
+      checker->open_wait[counter] = instruction;
+}
+
+static void check_block(Checker *checker, uint32_t b, bool excess) {
+  const Function *function = checker->function;
+  const Block *block = &function->blocks.items[b];
+  const Loop *loop = block->loop == NONE ? NULL : &function->loops.items[block->loop];
+  if (loop && loop->header == b && loop->innermost)
+    check_loop_dma(checker, loop);
+  flow_restore(&checker->flow, checker->flow.entries[b]);
+  memset((void *)checker->open_wait, 0, sizeof checker->open_wait);
+  for (uint32_t i = block->first; i < block->end; i++) {
+    const Instruction *instruction = &function->instructions.items[i];
+    if (excess)
+      report_excess(checker, b, i);
+    Lack lack = flow_step(&checker->flow, instruction);
+    report_lack(checker, instruction, &lack);
+    check_first_dma(checker, instruction);
+    track_waits(checker, instruction);
+  }
+}
+
+FindingList check_function(Arena *arena, const Machine *machine, const Function *function,
+                           bool excess) {
+  Arena *scratch = arena_scratch(arena);
+  Checker checker = {arena, machine, function, .flow = flow_solve(scratch, machine, function)};
+  for (uint32_t b = 0; b < function->blocks.count; b++)
+    check_block(&checker, b, excess);
+  arena_destroy(scratch);
+  return checker.findings;
+}

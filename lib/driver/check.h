@@ -1,0 +1,36 @@
+// The checker of final code: missing wait states and waits, along every path of a function.
+#ifndef IGLP_DRIVER_CHECK_H
+#define IGLP_DRIVER_CHECK_H
+
+#include "machine/machine.h"
+
+typedef enum FindingKind {
+  FINDING_HAZARD,
+  FINDING_WAIT,
+  FINDING_DIFFERENCE, // from the code that it should be equivalent to
+  FINDING_UNMODELLED,
+  FINDING_EXCESS, // a nop or a wait that is stronger than needed
+} FindingKind;
+
+typedef struct Finding {
+  FindingKind kind;
+  Severity severity; // only an error means that the code is wrong
+  const char *rule;  // its id in docs/hazards.md, or NULL
+  const Instruction *instruction;
+  const Instruction *producer; // the earlier instruction behind it, or NULL
+  const char *message;
+  const char *mend; // NULL if there is none to offer
+} Finding;
+
+typedef LIST(Finding) FindingList;
+
+// In the order of the instructions. `excess` asks for the findings of that kind too.
+FindingList check_function(Arena *arena, const Machine *machine, const Function *function,
+                           bool excess);
+
+uint32_t findings_count(FindingList findings, Severity severity);
+
+// Why the model does not know all that an instruction needs or does; NULL if it does.
+const char *check_unmodelled(const Machine *machine, const Instruction *instruction);
+
+#endif

@@ -1,0 +1,113 @@
+#include "report/check.h"
+
+#include "report/json.h"
+
+static const char *const kind_names[] = {
+    [FINDING_HAZARD] = "hazard",         [FINDING_WAIT] = "wait",
+    [FINDING_DIFFERENCE] = "difference", [FINDING_UNMODELLED] = "unmodelled",
+    [FINDING_EXCESS] = "excess",
+};
+
+static const struct {
+  const char *name;
+  Style style;
+} severities[] = {
+    [SEVERITY_NOTE] = {"note", STYLE_FAINT},
+    [SEVERITY_WARNING] = {"warning", STYLE_DOUBTFUL},
+    [SEVERITY_ERROR] = {"error", STYLE_BAD},
+};
+
+uint32_t checkup_count(const Checkup *checkup, Severity severity) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < checkup->functions.count; i++)
+    count += findings_count(checkup->functions.items[i].findings, severity);
+  return count;
+}
+
+static void print_instruction(Report *report, const Instruction *instruction) {
+  Arena *arena = report->text.arena;
+  if (instruction)
+    text_print(&report->text, "%7u | %s\n", instruction->location.line,
+               report_printable(arena, instruction_describe(arena, instruction)));
+}
+
+// The first line has the form of a compiler's, so that editors can jump to it.
+static void print_finding(Report *report, const Function *function, const Finding *finding) {
+  Arena *arena = report->text.arena;
+  Text *text = &report->text;
+  Location location = finding->instruction ? finding->instruction->location : function->location;
+  text_print(text, "%s:%u:", report_printable(arena, location.file), location.line);
+  if (location.column)
+    text_print(text, "%u:", location.column);
+  text_print(text, " %s: in %s: %s",
+             report_styled(report, severities[finding->severity].style,
+                           severities[finding->severity].name),
+             report_printable(arena, function->name), report_printable(arena, finding->message));
+  text_print(text, "%s\n", finding->rule ? arena_format(arena, " [%s]", finding->rule) : "");
+  print_instruction(report, finding->producer);
+  print_instruction(report, finding->instruction);
+  if (finding->mend)
+    text_print(text, "   mend: %s\n", finding->mend);
+}
+
+static void print_summary(Report *report, const Checkup *checkup) {
+  Arena *arena = report->text.arena;
+  uint32_t instructions = 0, errors = checkup_count(checkup, SEVERITY_ERROR);
+  for (uint32_t i = 0; i < checkup->functions.count; i++)
+    instructions += checkup->functions.items[i].function->instructions.count;
+  Text counts = {.arena = arena};
+  text_print(&counts, "%s",
+             errors ? arena_format(arena, "%u error%s", errors, plural(errors)) : "no errors");
+  for (int severity = SEVERITY_WARNING; severity >= SEVERITY_NOTE; severity--) {
+    uint32_t count = checkup_count(checkup, (Severity)severity);
+    if (count)
+      text_print(&counts, ", %u %s%s", count, severities[severity].name, plural(count));
+  }
+  text_print(&report->text, "%s: %s in %u instruction%s of %u function%s, for %s",
+             report_printable(arena, checkup->input),
+             report_styled(report, errors ? STYLE_BAD : STYLE_GOOD, text_string(&counts)),
+             instructions, plural(instructions), checkup->functions.count,
+             plural(checkup->functions.count), checkup->cpu);
+  if (checkup->against && !errors)
+    text_print(&report->text, "; equivalent to %s", report_printable(arena, checkup->against));
+  text_print(&report->text, "\n");
+}
+
+static json_t *pack_instruction(Arena *arena, const Instruction *instruction) {
+  if (!instruction)
+    return json_null();
+  return json_pack("{so so}", "text",
+                   report_json_string(arena, instruction_describe(arena, instruction)), "location",
+                   report_json_location(arena, instruction->location));
+}
+
+static json_t *pack_function(Arena *arena, const CheckedFunction *checked) {
+  json_t *findings = json_array();
+  for (uint32_t i = 0; i < checked->findings.count; i++) {
+    const Finding *finding = &checked->findings.items[i];
+    json_array_append_new(
+        findings, json_pack("{ss ss ss? so so so ss?}", "kind", kind_names[finding->kind],
+                            "severity", severities[finding->severity].name, "rule", finding->rule,
+                            "instruction", pack_instruction(arena, finding->instruction),
+                            "producer", pack_instruction(arena, finding->producer), "message",
+                            report_json_string(arena, finding->message), "mend", finding->mend));
+  }
+  return json_pack("{so so}", "name", report_json_string(arena, checked->function->name),
+                   "findings", findings);
+}
+
+void report_check(Report *report, const Checkup *checkup) {
+  Arena *arena = report->text.arena;
+  const CheckedFunction *functions = checkup->functions.items;
+  if (report->format == FORMAT_JSON) {
+    json_t *array = json_array();
+    for (uint32_t i = 0; i < checkup->functions.count; i++)
+      json_array_append_new(array, pack_function(arena, &functions[i]));
+    report_json(report, json_pack("{ss so}", "cpu", checkup->cpu, "functions", array));
+    return;
+  }
+  for (uint32_t i = 0; i < checkup->functions.count; i++)
+    for (uint32_t k = 0; k < functions[i].findings.count; k++)
+      print_finding(report, functions[i].function, &functions[i].findings.items[k]);
+  print_summary(report, checkup);
+}

@@ -1,0 +1,24 @@
+// The report of `iglp check`.
+#ifndef IGLP_REPORT_CHECK_H
+#define IGLP_REPORT_CHECK_H
+
+#include "driver/check.h"
+#include "report/report.h"
+
+typedef struct CheckedFunction {
+  const Function *function;
+  FindingList findings;
+} CheckedFunction;
+
+typedef struct Checkup {
+  const char *input, *cpu;
+  const char *against; // the file that the input was compared with, or NULL
+  LIST(CheckedFunction) functions;
+} Checkup;
+
+uint32_t checkup_count(const Checkup *checkup, Severity severity);
+
+// In the report's format.
+void report_check(Report *report, const Checkup *checkup);
+
+#endif
