@@ -11,7 +11,10 @@ typedef struct Group {
   uint32_t capacity; // NONE for no limit
   int32_t sync_id;
   uint32_t candidates_end; // only nodes above this position are candidates
+  const Word *among;       // only these nodes may join; NULL for any
   LIST(const Rule *) rules;
+  // There are many more such groups than nodes, so a solver may choose the pace of filling them.
+  bool paced;
   uint32_t wish; // the one that asked for it
 } Group;
 
@@ -37,11 +40,24 @@ typedef struct Plan {
 
 Plan *plan_create(Arena *arena, const Region *region, bool as_llvm);
 
+// Starts a wish, to which the groups appended next belong.
+void plan_add_wish(Plan *plan, Wish wish);
+
+// Appends a group that may take nodes from the whole region. The pointer holds until the next one.
+Group *plan_append(Plan *plan, int32_t sync_id, uint32_t mask, uint32_t capacity);
+
+// The nodes that match `mask`, and how many they are.
+Word *plan_matching(Arena *arena, const Plan *plan, uint32_t mask);
+uint32_t plan_count(const Plan *plan, uint32_t mask);
+
 // Adds the region's sched_barrier and sched_group_barrier hints.
 void plan_add_barriers(Plan *plan);
 
 // Adds a wish that orders nothing, so that it gets its verdict.
 void plan_decline(Plan *plan, WishKind kind, const char *subject, Location location,
                   const char *reason);
+
+// Where the region begins in its source, for a wish that no hint made.
+Location plan_location(const Plan *plan);
 
 #endif

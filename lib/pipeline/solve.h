@@ -6,7 +6,7 @@
 
 typedef struct Solution {
   IndexList *members; // of each group
-  // Together with the region's edges these are free of cycles, and none is implied by the others.
+  // Together with the region's edges these are free of cycles. Implied edges are left out.
   EdgeList barrier_edges; // of the masked barriers, which always hold
   EdgeList group_edges;
   uint64_t cost; // missed edges, plus the miss penalty for each item left out
@@ -18,6 +18,9 @@ typedef struct Solution {
 
 // LLVM's choices exactly.
 Solution solve_greedy(Arena *arena, const Plan *plan);
+
+// The exact solver's usual budget, of which a step is about one word operation.
+enum { EXACT_WORK = 200 * 1000 * 1000 };
 
 // Branch and bound for the lowest cost, which gives up after `work` steps.
 Solution solve_exact(Arena *arena, const Plan *plan, uint64_t work);

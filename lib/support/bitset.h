@@ -24,6 +24,12 @@ static inline void bitset_unite(Word *__restrict set, const Word *__restrict oth
     set[i] |= other[i];
 }
 
+static inline void bitset_subtract(Word *__restrict set, const Word *__restrict other,
+                                   uint32_t words) {
+  for (uint32_t i = 0; i < words; i++)
+    set[i] &= ~other[i];
+}
+
 static inline bool bitset_intersects(const Word *a, const Word *b, uint32_t words) {
   Word common = 0;
   for (uint32_t i = 0; i < words; i++)
@@ -36,6 +42,10 @@ static inline uint32_t bitset_count_common(const Word *a, const Word *b, uint32_
   for (uint32_t i = 0; i < words; i++)
     count += (uint32_t)__builtin_popcountll(a[i] & b[i]);
   return count;
+}
+
+static inline uint32_t bitset_count(const Word *set, uint32_t words) {
+  return bitset_count_common(set, set, words);
 }
 
 // The first member at or after `bit`, or NONE.

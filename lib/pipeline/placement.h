@@ -1,0 +1,48 @@
+// An assignment under way, with LLVM's cost: placing a node asks for an edge from each member of
+// every earlier group and to each member of every later one, and each that would close a cycle is
+// missed. The others become trial edges, which later placements see.
+#ifndef IGLP_PIPELINE_PLACEMENT_H
+#define IGLP_PIPELINE_PLACEMENT_H
+
+#include "pipeline/problem.h"
+#include "pipeline/solve.h"
+
+typedef struct Placement {
+  Arena *arena;
+  const Problem *problem;
+  Reach reach;        // with the trial edges
+  IndexList *members; // of each group
+  RuleMemory *memory; // or NULL
+  uint32_t missed_edges;
+  const Pipeline *pipeline; // the one being filled
+  Word *placed;             // its members
+  Word *overtaken;          // at least those of them that a member of a later group reaches
+  uint32_t used_stages;     // the later ones are empty
+  Word *above, *later;      // working space
+} Placement;
+
+Placement placement_create(Arena *arena, const Problem *problem);
+
+// Turns to a pipeline, which may have members already.
+void placement_begin(Placement *placement, const Pipeline *pipeline);
+
+// Walks over the stages that are open to a node, earliest first, and prices each.
+typedef struct Offer {
+  uint32_t node;
+  uint32_t stage, cost; // of the latest one found
+  uint32_t next, missed_above, missed_below;
+} Offer;
+
+Offer placement_first_offer(Placement *placement, uint32_t node);
+// False when there are no more.
+bool placement_next_offer(Placement *placement, Offer *offer);
+
+void placement_place(Placement *placement, uint32_t node, uint32_t stage);
+
+// Places each item in turn in the first of its cheapest groups.
+void placement_fill_greedily(Placement *placement);
+
+// The solution that has this assignment, with the edges that LLVM would leave.
+Solution placement_finish(Arena *arena, Placement *placement);
+
+#endif
