@@ -13,11 +13,9 @@ static void place_cheapest(Placement *placement, uint32_t node) {
 }
 
 void placement_fill_greedily(Placement *placement) {
-  for (uint32_t i = 0; i < placement->problem->pipelines.count; i++) {
-    placement_begin(placement, &placement->problem->pipelines.items[i]);
-    FOR_EACH_BIT (node, placement->pipeline->items, placement->reach.words)
+  FOR_EACH_BIT (node, placement->pipeline->items, placement->reach.words)
+    if (!bitset_has(placement->placed, node))
       place_cheapest(placement, node);
-  }
 }
 
 Solution solve_greedy(Arena *arena, const Plan *plan) {
@@ -30,7 +28,10 @@ Solution solve_greedy(Arena *arena, const Plan *plan) {
   for (uint32_t i = 0; i < problem.pipelines.count; i++)
     if (plan->as_llvm && problem.pipelines.items[i].has_rules)
       placement.memory = &memory;
-  placement_fill_greedily(&placement);
+  for (uint32_t i = 0; i < problem.pipelines.count; i++) {
+    placement_begin(&placement, &problem.pipelines.items[i]);
+    placement_fill_greedily(&placement);
+  }
   Solution solution = placement_finish(arena, &placement);
   arena_destroy(scratch);
   return solution;

@@ -62,13 +62,17 @@ static void leave_stage(Placement *placement, Offer *offer, const IndexList *mem
   }
 }
 
-static bool is_open(const Placement *placement, const Stage *stage, uint32_t node) {
+static inline bool is_open(const Placement *placement, const Stage *stage, uint32_t node) {
   const Plan *plan = placement->problem->plan;
   if (placement->members[stage->group].count >= stage->room || node >= stage->end ||
       !bitset_has(placement->pipeline->supplies.items[stage->supply].matching, node))
     return false;
   Trial trial = {plan, &placement->reach, placement->members, stage->group, placement->memory};
   return rules_accept(&trial, node);
+}
+
+bool placement_is_open(const Placement *placement, uint32_t stage, uint32_t node) {
+  return is_open(placement, &placement->pipeline->stages.items[stage], node);
 }
 
 bool placement_next_offer(Placement *placement, Offer *offer) {
@@ -176,17 +180,25 @@ static void link_afresh(Placement *placement) {
   }
 }
 
+static uint32_t count_unplaced(const Placement *placement) {
+  uint32_t unplaced = placement->problem->item_count;
+  for (uint32_t i = 0; i < placement->problem->plan->groups.count; i++)
+    unplaced -= placement->members[i].count;
+  return unplaced;
+}
+
+uint64_t placement_cost(const Placement *placement) {
+  return placement->missed_edges + count_unplaced(placement) * placement->problem->miss_penalty;
+}
+
 Solution placement_finish(Arena *arena, Placement *placement) {
   const Problem *problem = placement->problem;
   if (placement->missed_edges)
     link_afresh(placement);
-  Solution solution = {.members = members_copy(arena, problem->plan, placement->members),
-                       .barrier_edges = problem->barrier_edges,
-                       .group_edges = reach_edges_beyond(arena, &placement->reach, &problem->dag),
-                       .missed_edges = placement->missed_edges,
-                       .unplaced = problem->item_count};
-  for (uint32_t i = 0; i < problem->plan->groups.count; i++)
-    solution.unplaced -= solution.members[i].count;
-  solution.cost = solution.missed_edges + solution.unplaced * problem->miss_penalty;
-  return solution;
+  return (Solution){.members = members_copy(arena, problem->plan, placement->members),
+                    .barrier_edges = problem->barrier_edges,
+                    .group_edges = reach_edges_beyond(arena, &placement->reach, &problem->dag),
+                    .cost = placement_cost(placement),
+                    .missed_edges = placement->missed_edges,
+                    .unplaced = count_unplaced(placement)};
 }

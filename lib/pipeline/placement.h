@@ -26,6 +26,9 @@ Placement placement_create(Arena *arena, const Problem *problem);
 // Turns to a pipeline, which may have members already.
 void placement_begin(Placement *placement, const Pipeline *pipeline);
 
+// Whether the stage has room for the node, and accepts it.
+bool placement_is_open(const Placement *placement, uint32_t stage, uint32_t node);
+
 // Walks over the stages that are open to a node, earliest first, and prices each.
 typedef struct Offer {
   uint32_t node;
@@ -39,8 +42,11 @@ bool placement_next_offer(Placement *placement, Offer *offer);
 
 void placement_place(Placement *placement, uint32_t node, uint32_t stage);
 
-// Places each item in turn in the first of its cheapest groups.
+// Places each of the pipeline's other items, in turn, in the first of its cheapest groups.
 void placement_fill_greedily(Placement *placement);
+
+// The missed edges, and the penalty for each item that is in no group.
+uint64_t placement_cost(const Placement *placement);
 
 // The solution that has this assignment, with the edges that LLVM would leave.
 Solution placement_finish(Arena *arena, Placement *placement);

@@ -1,5 +1,29 @@
 #include "pipeline/plan.h"
 
+#include "support/text.h"
+
+// In the order of their bits.
+static const char *const class_names[] = {"alu",     "valu",      "salu",       "mfma",
+                                          "vmem",    "vmem_read", "vmem_write", "ds",
+                                          "ds_read", "ds_write",  "trans",      "lds_dma"};
+
+const char *mask_describe(Arena *arena, uint32_t mask) {
+  Text text = {.arena = arena};
+  for (uint32_t bit = 0; bit < COUNT_OF(class_names); bit++)
+    if (mask >> bit & 1)
+      text_print(&text, "%s%s", text.length ? "|" : "", class_names[bit]);
+  if (!text.length)
+    text_print(&text, "mask 0x%x", mask);
+  return text_string(&text);
+}
+
+uint32_t mask_from_name(const char *name) {
+  for (uint32_t bit = 0; bit < COUNT_OF(class_names); bit++)
+    if (strcmp(name, class_names[bit]) == 0)
+      return 1U << bit;
+  return 0;
+}
+
 Plan *plan_create(Arena *arena, const Region *region, bool as_llvm) {
   Plan *plan = NEW(arena, Plan, 1);
   *plan = (Plan){.arena = arena, .region = region, .as_llvm = as_llvm};

@@ -15,7 +15,8 @@ typedef struct Group {
   LIST(const Rule *) rules;
   // There are many more such groups than nodes, so a solver may choose the pace of filling them.
   bool paced;
-  uint32_t wish; // the one that asked for it
+  bool may_stay_short; // a rule limits its size, so empty slots are no miss
+  uint32_t wish;       // the one that asked for it
 } Group;
 
 typedef enum WishKind { WISH_BARRIER, WISH_GROUPS, WISH_STRATEGY, WISH_PIPELINE } WishKind;
@@ -56,6 +57,11 @@ void plan_add_barriers(Plan *plan);
 // Adds a wish that orders nothing, so that it gets its verdict.
 void plan_decline(Plan *plan, WishKind kind, const char *subject, Location location,
                   const char *reason);
+
+// A mask in the words of the pipeline language, such as "ds_read|mfma".
+const char *mask_describe(Arena *arena, uint32_t mask);
+// The class of that name, or 0.
+uint32_t mask_from_name(const char *name);
 
 // Where the region begins in its source, for a wish that no hint made.
 Location plan_location(const Plan *plan);

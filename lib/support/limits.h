@@ -12,6 +12,7 @@ enum {
   LIMIT_DAG_OPERANDS = 1024, // of an instruction
   LIMIT_GROUPS = 65536,
   LIMIT_PIPELINE_NESTING = 32,
+  LIMIT_PIPELINE_NAMES = 256, // different selectors; also labels, and sync ids
 };
 
 #endif

@@ -1,0 +1,234 @@
+#include "pipeline/verdict.h"
+
+#include "pipeline/barrier.h"
+#include "pipeline/explain.h"
+#include "pipeline/score.h"
+#include "pipeline/walk.h"
+#include "support/text.h"
+
+typedef struct Judge {
+  Arena *results, *scratch;
+  const Plan *plan;
+  const Solution *solution;
+  const uint32_t *order;
+  const char *pressure_reason;
+  Reach reach; // of the region's own edges; made when first needed
+} Judge;
+
+static bool is_strategy(const Plan *plan, const Pipeline *pipeline) {
+  return plan->wishes.items[pipeline->wish].kind == WISH_STRATEGY;
+}
+
+// A strategy's groups are mostly spare, so nearly any order would fill some choice of them.
+static uint32_t count_achieved(Arena *arena, const Plan *plan, const Pipeline *pipeline,
+                               const Solution *solution, const uint32_t *order) {
+  if (pipeline->has_rules || is_strategy(plan, pipeline))
+    return score_members(arena, pipeline, solution->members, order, plan->region->count);
+  return score_candidates(arena, pipeline, order, plan->region->count);
+}
+
+static uint64_t count_requested(const Plan *plan, const Pipeline *pipeline,
+                                const IndexList *members) {
+  if (is_strategy(plan, pipeline))
+    return pipeline->fillable;
+  uint64_t requested = 0;
+  for (uint32_t i = 0; i < pipeline->stages.count; i++)
+    requested += explain_requested(plan, &pipeline->stages.items[i], members);
+  return requested;
+}
+
+static void add_cause(Arena *arena, Verdict *verdict, Cause cause, const char *explanation) {
+  if (verdict->explanation) {
+    verdict->explanation = arena_format(arena, "%s; also %s", verdict->explanation, explanation);
+    return;
+  }
+  verdict->cause = cause;
+  verdict->explanation = arena_format(arena, "%s", explanation);
+}
+
+// The other wish that is likeliest to be in the way, or NULL.
+static const Wish *find_rival(const Judge *judge, const Pipeline *pipeline) {
+  const Plan *plan = judge->plan;
+  const Wish *rival = NULL;
+  for (uint32_t i = 0; i < plan->groups.count; i++)
+    if (plan->groups.items[i].wish != pipeline->wish && judge->solution->members[i].count && !rival)
+      rival = &plan->wishes.items[plan->groups.items[i].wish];
+  for (uint32_t i = 0; judge->solution->barrier_edges.count && i < plan->wishes.count; i++)
+    if (plan->wishes.items[i].kind == WISH_BARRIER && !rival)
+      rival = &plan->wishes.items[i];
+  return rival;
+}
+
+// How many slots the solver's edges would have filled, had the scheduler kept them all.
+static uint32_t count_promised(const Judge *judge, const Pipeline *pipeline) {
+  Arena *arena = judge->scratch;
+  Dag dag = dag_extend(arena, &judge->plan->region->dag, judge->solution->barrier_edges);
+  dag = dag_extend(arena, &dag, judge->solution->group_edges);
+  const uint32_t *order = dag_sort(arena, &dag, order_positions(arena, judge->order, dag.count));
+  return count_achieved(arena, judge->plan, pipeline, judge->solution, order);
+}
+
+// For a pipeline that fills fewer slots than it has candidates for. To tell the region's fault from
+// the solver's, it is solved again with no other hint. Returns the slots that are spare after all.
+static uint32_t find_obstacle(Judge *judge, const Pipeline *pipeline, uint32_t achieved,
+                              Verdict *verdict) {
+  const Plan *plan = judge->plan;
+  Arena *arena = judge->scratch;
+  if (count_promised(judge, pipeline) > achieved) {
+    add_cause(judge->results, verdict, judge->pressure_reason ? CAUSE_PRESSURE : CAUSE_SOLVER,
+              judge->pressure_reason ? judge->pressure_reason
+                                     : "the solver's order was not the one kept");
+    return 0;
+  }
+  if (!judge->reach.above)
+    judge->reach = reach_create(arena, &plan->region->dag);
+  Fit alone = walk_best(arena, plan, pipeline, &judge->reach, judge->order);
+  // A recipe fixes no counts: what the region's own dependences keep out of it is not asked for.
+  uint32_t spare =
+      is_strategy(plan, pipeline) ? pipeline->fillable - MAXIMUM(alone.filled, achieved) : 0;
+  if (alone.filled > achieved) {
+    const Wish *rival = find_rival(judge, pipeline);
+    add_cause(judge->results, verdict, rival ? CAUSE_CONFLICT : CAUSE_SOLVER,
+              rival ? arena_format(arena, "it conflicts with %s; alone it would fill %u",
+                                   rival->subject, alone.filled)
+                    : arena_format(
+                          arena, "the solver's choice of members falls short of one that fills %u",
+                          alone.filled));
+  }
+  if (alone.filled < pipeline->fillable && !is_strategy(plan, pipeline)) {
+    const char *chain = explain_dependence(arena, plan, pipeline, &judge->reach, alone.members);
+    add_cause(judge->results, verdict, chain ? CAUSE_DEPENDENCE : CAUSE_CANDIDATES,
+              chain ? chain : "too few candidates meet the groups' conditions");
+  }
+  return spare;
+}
+
+static void judge_pipeline(Judge *judge, const Pipeline *pipeline, Verdict *verdict) {
+  const Plan *plan = judge->plan;
+  const IndexList *members = judge->solution->members;
+  uint64_t requested = count_requested(plan, pipeline, members);
+  uint32_t achieved = count_achieved(judge->scratch, plan, pipeline, judge->solution, judge->order);
+  if (achieved < MINIMUM(requested, pipeline->fillable))
+    requested -= find_obstacle(judge, pipeline, achieved, verdict);
+  if (achieved < requested && !is_strategy(plan, pipeline)) {
+    Cause cause = CAUSE_NONE;
+    const char *shortage = explain_shortage(judge->scratch, plan, pipeline, members, &cause);
+    if (shortage)
+      add_cause(judge->results, verdict, cause, shortage);
+  }
+  verdict->requested += requested;
+  verdict->achieved += MINIMUM(achieved, requested);
+}
+
+// The barrier is no instruction, so it stands wherever the fewest have crossed it.
+static void judge_barrier(const Judge *judge, const Hint *hint, Verdict *verdict) {
+  const Region *region = judge->plan->region;
+  Arena *scratch = arena_scratch(judge->scratch);
+  const Word *held = barrier_held_nodes(scratch, judge->plan, hint->mask);
+  uint32_t kept = 0;
+  FOR_EACH_BIT (node, held, bitset_words(region->count)) {
+    verdict->requested++;
+    kept += node >= hint->position;
+  }
+  verdict->achieved = kept;
+  uint32_t first_from_below = NONE;
+  for (uint32_t i = 0; i < region->count; i++) {
+    uint32_t node = judge->order[i];
+    if (!bitset_has(held, node))
+      continue;
+    if (node >= hint->position && first_from_below == NONE)
+      first_from_below = node;
+    kept = node < hint->position ? kept + 1 : kept - 1;
+    verdict->achieved = MAXIMUM(verdict->achieved, kept);
+  }
+  if (verdict->achieved < verdict->requested)
+    add_cause(judge->results, verdict, CAUSE_SOLVER,
+              arena_format(scratch, "%s crossed it",
+                           explain_instruction(scratch, &region->instructions[first_from_below])));
+  arena_destroy(scratch);
+}
+
+static void settle_outcome(Verdict *verdict) {
+  if (verdict->cause == CAUSE_NONE)
+    verdict->outcome = OUTCOME_MET;
+  else
+    verdict->outcome = verdict->achieved ? OUTCOME_PARTLY_MET : OUTCOME_NOT_APPLIED;
+}
+
+VerdictList verdicts_judge(Arena *arena, const Plan *plan, const Solution *solution,
+                           const uint32_t *order, const char *pressure_reason) {
+  Judge judge = {arena, arena_scratch(arena), plan, solution, order, pressure_reason, {0}};
+  VerdictList verdicts = {0};
+  for (uint32_t i = 0; i < plan->wishes.count; i++) {
+    const Wish *wish = &plan->wishes.items[i];
+    APPEND(arena, &verdicts, (Verdict){.subject = wish->subject, .location = wish->location});
+    if (wish->declined)
+      add_cause(arena, &verdicts.items[i], CAUSE_DECLINED, wish->declined);
+    else if (wish->kind == WISH_BARRIER)
+      judge_barrier(&judge, wish->hint, &verdicts.items[i]);
+  }
+  PipelineList pipelines = pipelines_by_wish(judge.scratch, plan);
+  for (uint32_t i = 0; i < pipelines.count; i++)
+    if (!plan->wishes.items[pipelines.items[i].wish].declined)
+      judge_pipeline(&judge, &pipelines.items[i], &verdicts.items[pipelines.items[i].wish]);
+  for (uint32_t i = 0; i < verdicts.count; i++)
+    settle_outcome(&verdicts.items[i]);
+  arena_destroy(judge.scratch);
+  return verdicts;
+}
+
+void verdicts_confirm(Arena *arena, VerdictList *verdicts, const Plan *plan,
+                      const Solution *solution, const uint32_t *order,
+                      const Instruction *const *final, uint32_t final_count) {
+  Arena *scratch = arena_scratch(arena);
+  const Instruction **before = NEW(scratch, const Instruction *, plan->region->count);
+  for (uint32_t i = 0; i < plan->region->count; i++)
+    before[i] = &plan->region->instructions[order[i]];
+  PipelineList pipelines = pipelines_by_wish(scratch, plan);
+  for (uint32_t i = 0; i < pipelines.count; i++) {
+    Pipeline *pipeline = &pipelines.items[i];
+    Verdict *verdict = &verdicts->items[pipeline->wish];
+    for (uint32_t k = 0; is_strategy(plan, pipeline) && k < pipeline->stages.count; k++)
+      pipeline->stages.items[k].room = solution->members[pipeline->stages.items[k].group].count;
+    uint32_t had = score_final(scratch, plan, pipeline, before, plan->region->count);
+    uint32_t has = score_final(scratch, plan, pipeline, final, final_count);
+    if (has >= had || !verdict->achieved)
+      continue;
+    verdict->achieved -= MINIMUM(had - has, verdict->achieved);
+    add_cause(arena, verdict, CAUSE_PRESSURE,
+              arena_format(scratch, "register allocation moved or removed %u of its instructions",
+                           had - has));
+    settle_outcome(verdict);
+  }
+  arena_destroy(scratch);
+}
+
+const char *verdict_describe(Arena *arena, const Verdict *verdict) {
+  Text text = {.arena = arena};
+  text_print(&text, "%s: %s", verdict->subject, outcome_name(verdict->outcome));
+  if (verdict->requested)
+    text_print(&text, ", %llu of %llu instructions in place", (unsigned long long)verdict->achieved,
+               (unsigned long long)verdict->requested);
+  if (verdict->explanation)
+    text_print(&text, ": %s", verdict->explanation);
+  return text_string(&text);
+}
+
+const char *outcome_name(Outcome outcome) {
+  static const char *const names[] = {[OUTCOME_MET] = "met",
+                                      [OUTCOME_PARTLY_MET] = "partly met",
+                                      [OUTCOME_NOT_APPLIED] = "not applied"};
+  return names[outcome];
+}
+
+const char *cause_name(Cause cause) {
+  static const char *const names[] = {[CAUSE_NONE] = "none",
+                                      [CAUSE_DEPENDENCE] = "dependence",
+                                      [CAUSE_CANDIDATES] = "candidates",
+                                      [CAUSE_BOUNDARY] = "boundary",
+                                      [CAUSE_CONFLICT] = "conflict",
+                                      [CAUSE_DECLINED] = "declined",
+                                      [CAUSE_PRESSURE] = "pressure",
+                                      [CAUSE_SOLVER] = "solver"};
+  return names[cause];
+}
