@@ -32,6 +32,10 @@ typedef struct RegionResult {
 RegionResult driver_schedule_region(Arena *arena, const Region *region, const Request *request,
                                     bool chosen, Diagnostics *diagnostics);
 
+// A better order for a region whose registers are allocated, and whose edges hold its pipeline.
+const uint32_t *driver_settle_region(Arena *arena, const Region *region, const Request *request,
+                                     Diagnostics *diagnostics);
+
 typedef struct FunctionResult {
   const char *name;
   Location location;

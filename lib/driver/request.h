@@ -57,6 +57,11 @@ typedef struct Options {
   const char *value[OPTION_COUNT];
 } Options;
 
+// A strategy or pipeline in `particular` replaces whichever of the two `general` has.
+Options options_override(Options general, Options particular);
+
+const char *solver_name(Solver solver);
+
 // False after an error. `request->machine` is NULL if there is no model of `cpu`.
 bool request_parse(Arena *arena, const Options *options, const char *cpu, Request *request,
                    Diagnostics *diagnostics);

@@ -4,6 +4,7 @@
 
 #include "program/hint.h"
 #include "program/instruction.h"
+#include "program/pressure.h"
 
 typedef struct Block {
   const char *name;
@@ -35,7 +36,8 @@ typedef struct Function {
   LIST(VirtualRegister) registers; // empty after register allocation
   uint32_t cell_count;             // CELL_FIRST_VIRTUAL at least
   // What the kernel declares; 0 where unknown.
-  uint32_t wave_size, workgroup_size, lds_bytes;
+  uint32_t wave_size, workgroup_size, lds_bytes, most_waves;
+  Pressure allocatable; // before register allocation: the registers that it may hand out
 } Function;
 
 typedef LIST(Function *) FunctionList;

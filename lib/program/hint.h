@@ -13,6 +13,7 @@ typedef struct Hint {
   uint32_t mask;     // for HINT_STRATEGY, the argument of iglp_opt
   int32_t size, sync_id;
   Location location;
+  uint32_t block; // in a compiler's function, where one position may end a block and start the next
 } Hint;
 
 typedef LIST(Hint) HintList;

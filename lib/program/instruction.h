@@ -40,6 +40,7 @@ typedef enum OperandFlag {
   // Virtual registers only.
   OPERAND_STARTS_VALUE = 1 << 5, // a partial write that leaves the other cells undefined
   OPERAND_TAKES_AGPR = 1 << 6,   // the instruction would accept an AGPR here
+  OPERAND_FIXED = 1 << 7,        // it cannot be passed through a copy, as a tied operand cannot
 } OperandFlag;
 
 // A register range, an immediate, or with no flags anything else, such as a label. Operands stand
@@ -72,6 +73,10 @@ typedef struct Instruction {
 
 static inline bool operands_overlap(const Operand *a, const Operand *b) {
   return a->count && b->count && a->cell < b->cell + b->count && b->cell < a->cell + a->count;
+}
+
+static inline bool operand_is_virtual(const Operand *operand) {
+  return operand->count && operand->cell >= CELL_FIRST_VIRTUAL;
 }
 
 RegisterFile cell_file(uint32_t physical_cell);

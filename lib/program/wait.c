@@ -99,6 +99,20 @@ WaitCounts wait_from_inline_asm(WaitEncoding encoding, const char *source) {
   return wait;
 }
 
+WaitCounts wait_for_fence(WaitEncoding encoding, const char *scope, bool lds_only) {
+  WaitCounts wait = {0};
+  if (starts_with(scope, "singlethread") || starts_with(scope, "wavefront"))
+    return wait;
+  wait_require(&wait, COUNTER_LDS, 0);
+  // On CDNA the waves of a workgroup share one cache, which serves them in order.
+  if (lds_only || (encoding == WAITS_GFX9 && starts_with(scope, "workgroup")))
+    return wait;
+  wait_require(&wait, COUNTER_LOAD, 0);
+  if (encoding != WAITS_GFX9)
+    wait_require(&wait, COUNTER_STORE, 0);
+  return wait;
+}
+
 uint32_t wait_counters_raised(WaitEncoding encoding, const Opcode *opcode, bool has_result) {
   uint32_t counters = 0;
   for (uint32_t i = 0; i < opcode->parts.count; i++)

@@ -37,6 +37,10 @@ WaitCounts wait_decode(WaitEncoding encoding, const Opcode *opcode, int64_t imme
 // The strictest waits in the text of an inline assembly statement.
 WaitCounts wait_from_inline_asm(WaitEncoding encoding, const char *source);
 
+// What LLVM will wait for at a fence. `scope` is its name in the IR; `lds_only` says that the fence
+// is limited to LDS.
+WaitCounts wait_for_fence(WaitEncoding encoding, const char *scope, bool lds_only);
+
 // The counters that an operation raises, as a set like WaitCounts.counters.
 uint32_t wait_counters_raised(WaitEncoding encoding, const Opcode *opcode, bool has_result);
 

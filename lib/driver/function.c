@@ -1,0 +1,175 @@
+#include "driver/function.h"
+
+#include "support/limits.h"
+
+// Each region of a loop is modelled with the rest of its trip. Past this many instructions in one
+// function, regions are modelled alone, so that the time stays linear.
+enum { CONTEXT_BUDGET = 1 << 20 };
+
+static bool has_matrix(const Function *function, uint32_t first, uint32_t end) {
+  for (uint32_t i = first; i < end; i++)
+    if (function->instructions.items[i].opcode->kind == KIND_MATRIX)
+      return true;
+  return false;
+}
+
+// For each loop, whether it has matrix instructions outside its inner loops.
+static bool *find_matrix_loops(Arena *arena, const Function *function, bool *any) {
+  bool *matrix_loops = NEW(arena, bool, function->loops.count);
+  for (uint32_t b = 0; b < function->blocks.count; b++) {
+    const Block *block = &function->blocks.items[b];
+    if (block->loop != NONE && has_matrix(function, block->first, block->end))
+      *any = matrix_loops[block->loop] = true;
+  }
+  return matrix_loops;
+}
+
+// A choice replaces iglp_opt wherever that stands. Otherwise it is for the loops with matrix
+// instructions, or for the straight code of a kernel that has no such loop.
+static void choose(Arena *arena, const Function *function, Choice choice, SpanList spans) {
+  bool any = false;
+  const bool *matrix_loops = find_matrix_loops(arena, function, &any);
+  for (Span *span = spans.items; span < spans.items + spans.count; span++) {
+    uint32_t loop = function->blocks.items[span->block].loop;
+    bool in_matrix_loop = loop != NONE && matrix_loops[loop];
+    if (choice == CHOICE_AUTO && in_matrix_loop)
+      span->chosen = span->end - span->first > 1;
+    else if (choice != CHOICE_NONE && (in_matrix_loop || !any))
+      span->chosen = has_matrix(function, span->first, span->end);
+    for (uint32_t i = 0; i < span->hints.count; i++)
+      span->chosen |= span->hints.items[i].kind == HINT_STRATEGY;
+  }
+}
+
+SpanList spans_cut(Arena *arena, const Function *function, Choice choice) {
+  SpanList spans = {0};
+  const HintList *hints = &function->hints;
+  uint32_t next_hint = 0;
+  for (uint32_t b = 0; b < function->blocks.count; b++) {
+    const Block *block = &function->blocks.items[b];
+    for (uint32_t first = block->first, end = first; first <= block->end; first = ++end) {
+      while (end < block->end && !(function->instructions.items[end].flags & INSTRUCTION_BOUNDARY))
+        end++;
+      Span span = {.block = b, .first = first, .end = end};
+      for (; next_hint < hints->count && hints->items[next_hint].position <= end &&
+             hints->items[next_hint].block <= b;
+           next_hint++)
+        APPEND(arena, &span.hints, hints->items[next_hint]);
+      APPEND(arena, &spans, span);
+    }
+  }
+  if (choice != CHOICE_HINTS)
+    choose(arena, function, choice, spans);
+  return spans;
+}
+
+const char *span_refusal(Arena *arena, const Span *span) {
+  if (span->end - span->first > LIMIT_REGION_INSTRUCTIONS)
+    return arena_format(arena, "a region has %u instructions, and the limit is %d",
+                        span->end - span->first, LIMIT_REGION_INSTRUCTIONS);
+  if (span->hints.count > LIMIT_GROUPS)
+    return arena_format(arena, "a region has %u hints, and the limit is %d", span->hints.count,
+                        LIMIT_GROUPS);
+  return NULL;
+}
+
+static void mark_written(Word *cells, const Instruction *instruction) {
+  for (uint32_t i = 0; i < instruction->operand_count; i++) {
+    const Operand *operand = &instruction->operands[i];
+    for (uint32_t k = 0; operand->flags & OPERAND_WRITE && k < operand->count; k++)
+      bitset_add(cells, operand->cell + k);
+  }
+}
+
+Surroundings surroundings_find(Arena *arena, const Function *function, const Machine *machine) {
+  Word *asm_loaded = bitset_create(arena, function->cell_count);
+  Surroundings surroundings = {machine, liveness_compute(arena, function), 0, NULL, CONTEXT_BUDGET};
+  for (uint32_t i = 0; i < function->instructions.count; i++) {
+    const Instruction *instruction = &function->instructions.items[i];
+    for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+      if (wait_has(instruction->wait, counter) && instruction->wait.count[counter])
+        surroundings.counted_waits |= 1U << counter;
+    if (opcode_has(instruction->opcode, TRAIT_INLINE_ASM) &&
+        wait_counters_raised(machine->wait_encoding, instruction->opcode, true)) {
+      mark_written(asm_loaded, instruction);
+      surroundings.asm_loaded = asm_loaded;
+    }
+  }
+  return surroundings;
+}
+
+static void add_rest_of_trip(Arena *arena, Surroundings *surroundings, const Span *span,
+                             Region *region) {
+  const Function *function = surroundings->liveness.function;
+  const Block *own = &function->blocks.items[span->block];
+  if (own->loop == NONE)
+    return;
+  const IndexList *blocks = &function->loops.items[own->loop].blocks;
+  uint32_t own_index = 0;
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < blocks->count; i++) {
+    const Block *block = &function->blocks.items[blocks->items[i]];
+    own_index = block == own ? i : own_index;
+    count += block->end - block->first;
+  }
+  if (count > surroundings->context_left)
+    return;
+  surroundings->context_left -= count;
+  Instruction *rest = NEW(arena, Instruction, count - region->count);
+  for (uint32_t i = 0; i <= blocks->count; i++) {
+    const Block *block = &function->blocks.items[blocks->items[(own_index + i) % blocks->count]];
+    uint32_t end = i == blocks->count ? span->first : block->end;
+    for (uint32_t k = i ? block->first : span->end; k < end; k++)
+      rest[region->rest_of_trip_count++] = function->instructions.items[k];
+  }
+  region->in_loop = true;
+  region->rest_of_trip = rest;
+}
+
+static Pressure count_live_through(Arena *arena, const Function *function, const Region *region) {
+  Word *through = COPY(arena, Word, region->live_out, bitset_words(region->cell_count));
+  for (uint32_t i = 0; i < region->count; i++)
+    for (uint32_t k = 0; k < region->instructions[i].operand_count; k++) {
+      const Operand *operand = &region->instructions[i].operands[k];
+      for (uint32_t c = 0; operand->flags & (OPERAND_READ | OPERAND_WRITE) && c < operand->count;
+           c++)
+        bitset_remove(through, operand->cell + c);
+    }
+  return liveness_count(function, through);
+}
+
+Region *region_from_span(Arena *arena, Surroundings *surroundings, const Span *span) {
+  const Function *function = surroundings->liveness.function;
+  const Block *block = &function->blocks.items[span->block];
+  const Instruction *all = function->instructions.items;
+  uint32_t count = span->end - span->first;
+  Region *region = NEW(arena, Region, 1);
+  *region = (Region){
+      .function = function->name,
+      .block = block->name,
+      .cpu = surroundings->machine->cpu,
+      .opcodes = function->opcodes,
+      .instructions = COPY(arena, Instruction, count ? all + span->first : NULL, count),
+      .count = count,
+      .cell_count = function->cell_count,
+      .wait_encoding = surroundings->machine->wait_encoding,
+      .counted_waits = surroundings->counted_waits,
+      .asm_loaded = surroundings->asm_loaded,
+      .boundary_above = span->first > block->first ? &all[span->first - 1] : NULL,
+      .boundary_below = span->end < block->end ? &all[span->end] : NULL,
+      .live_out = liveness_at(arena, &surroundings->liveness, span->block, span->end),
+  };
+  for (uint32_t i = 0; i < span->hints.count; i++) {
+    APPEND(arena, &region->hints, span->hints.items[i]);
+    region->hints.items[i].position -= span->first;
+  }
+  region->live_through = count_live_through(arena, function, region);
+  add_rest_of_trip(arena, surroundings, span, region);
+  return region;
+}
+
+void span_reorder(Function *function, const Span *span, const Instruction *instructions,
+                  const uint32_t *order) {
+  for (uint32_t i = span->first; i < span->end; i++)
+    function->instructions.items[i] = instructions[order[i - span->first]];
+}

@@ -1,0 +1,32 @@
+// What a compiler does for iglp. It states facts and applies results, and decides nothing.
+#ifndef IGLP_DRIVER_HOST_H
+#define IGLP_DRIVER_HOST_H
+
+#include "dag/dag.h"
+#include "program/edit.h"
+#include "support/bitset.h"
+
+typedef struct Host Host;
+
+// Ids and registers are those of the latest snapshot. Where a call takes `ids`, they are a
+// permutation of one region's.
+typedef struct HostCalls {
+  // The function as it stands, without its predecessors and loops.
+  Function *(*snapshot)(Host *host, Arena *arena, WaitEncoding encoding);
+  // Erases the snapshot's hints, so that the compiler's own solver never sees them.
+  void (*erase_hints)(Host *host);
+  // Remembers each instruction's id, and gives it back for a later snapshot; NONE for a new one.
+  void (*remember_ids)(Host *host);
+  uint32_t *(*recall_ids)(Host *host, Arena *arena);
+  // The compiler's dependences and alias facts, for the region in the order of `ids`.
+  void (*dependences)(Host *host, Arena *arena, const uint32_t *ids, uint32_t count,
+                      EdgeList *edges, BitMatrix *disjoint);
+  void (*reorder)(Host *host, const uint32_t *ids, uint32_t count);
+  // Puts hints of size 0 and 1 around the region, with `number` as their sync id.
+  void (*mark)(Host *host, const uint32_t *ids, uint32_t count, uint32_t number);
+  // Keeps the compiler's last scheduler from moving the region's instructions.
+  void (*pin)(Host *host, const uint32_t *ids, uint32_t count);
+  void (*edit)(Host *host, const Edits *edits);
+} HostCalls;
+
+#endif

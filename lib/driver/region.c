@@ -1,0 +1,172 @@
+#include "driver/region.h"
+
+#include "schedule/balanced.h"
+#include "verify/order.h"
+
+#include <string.h>
+
+// The classes whose order a pipeline usually states.
+#define PIPELINE_CLASSES (CLASS_MFMA | CLASS_VMEM | CLASS_DS | CLASS_TRANS)
+
+// Orders built for one region. A hint should be nearly free; `auto` may take as long as LLVM.
+enum { HINT_ROUNDS = 16, AUTO_ROUNDS = 96, SETTLE_SHARE = 4, USUAL_TRIP = 1000 };
+
+// Larger loops get fewer rounds, and the regions of one loop share them.
+static uint32_t rounds_for(const Region *region, const Request *request, bool automatic) {
+  uint64_t trip = MAXIMUM(1, region->count + region->rest_of_trip_count);
+  uint64_t rounds = (uint64_t)(automatic ? AUTO_ROUNDS : HINT_ROUNDS) * request->effort;
+  rounds = rounds * region->count / trip * USUAL_TRIP / MAXIMUM(trip, USUAL_TRIP);
+  return (uint32_t)MAXIMUM(rounds, 1);
+}
+
+static void add_strategy_hint(Plan *plan, RegionResult *result, const Hint *hint, bool lowest,
+                              Diagnostics *diagnostics) {
+  const Strategy *strategy = strategy_by_number(hint->mask);
+  const char *subject = arena_format(plan->arena, "iglp_opt(%d)", (int32_t)hint->mask);
+  if (!strategy) {
+    diagnose(diagnostics, SEVERITY_WARNING, hint->location,
+             "%s names no strategy: expected 0 to 3", subject);
+    plan_decline(plan, WISH_STRATEGY, subject, hint->location, "there is no such strategy");
+  } else if (!lowest) {
+    plan_decline(plan, WISH_STRATEGY, subject, hint->location,
+                 "a region takes one strategy, and a later iglp_opt names it");
+  } else {
+    strategy_apply(plan, strategy, hint);
+    result->strategy = strategy->name;
+  }
+}
+
+static void add_choice(Plan *plan, RegionResult *result, const Request *request, Choice choice,
+                       Diagnostics *diagnostics) {
+  const HintList *hints = &plan->region->hints;
+  bool lowest = true;
+  for (uint32_t i = hints->count; choice == CHOICE_HINTS && i-- > 0;) {
+    if (hints->items[i].kind == HINT_STRATEGY) {
+      add_strategy_hint(plan, result, &hints->items[i], lowest, diagnostics);
+      lowest = false;
+    }
+  }
+  if (choice == CHOICE_STRATEGY) {
+    strategy_apply(plan, request->strategy, NULL);
+    result->strategy = request->strategy->name;
+  } else if (choice == CHOICE_PIPELINE) {
+    language_apply(plan, request->pipeline);
+  } else if (choice == CHOICE_AUTO) {
+    result->strategy = "auto";
+  }
+}
+
+static bool asks_for_order(const Plan *plan) {
+  for (uint32_t i = 0; i < plan->wishes.count; i++)
+    if (!plan->wishes.items[i].declined)
+      return true;
+  return false;
+}
+
+static Schedule solve(Arena *arena, Search *search, const Plan *plan, const Request *request,
+                      uint32_t rounds) {
+  if (request->solver == SOLVER_GREEDY && plan->groups.count)
+    return schedule_solution(search, solve_greedy(arena, plan), rounds);
+  if (request->solver == SOLVER_EXACT && plan->groups.count)
+    return schedule_solution(
+        search, solve_exact(arena, plan, (uint64_t)EXACT_WORK * request->effort), rounds);
+  return schedule_balanced(arena, search, plan, request->force_pipeline, rounds);
+}
+
+static Measure measure(Search *search, const uint32_t *order) {
+  return (Measure){view_timeline(search->arena, &search->usual, order).clocks,
+                   pressure_peak(search->arena, &search->values, order)};
+}
+
+static bool accepted(Arena *arena, const Region *region, const uint32_t *order,
+                     Diagnostics *diagnostics) {
+  const char *objection = verify_order(arena, region, order);
+  if (objection)
+    diagnose(diagnostics, SEVERITY_WARNING, region->instructions[0].location,
+             "%s keeps its input order, since the checker refused the new one: %s", region->block,
+             objection);
+  return !objection;
+}
+
+// With nothing asked for, a new order must earn its place.
+static bool improves(const Search *search, const RegionResult *result) {
+  Pressure limit = result->region->spill_limit;
+  int32_t spilled_before = search->limited ? pressure_excess(result->before.pressure, limit) : 0;
+  int32_t spilled_after = search->limited ? pressure_excess(result->after.pressure, limit) : 0;
+  if (spilled_after != spilled_before)
+    return spilled_after < spilled_before;
+  return result->after.clocks < result->before.clocks;
+}
+
+static void explain_auto(Arena *arena, RegionResult *result) {
+  const Region *region = result->region;
+  if (result->left_alone) {
+    APPEND(arena, &result->notes,
+           arena_format(arena, "auto keeps %s order of %s: at %d modelled clocks, it found none "
+                               "better",
+                        region->host_order ? "LLVM's" : "the input", region->block,
+                        result->before.clocks));
+    return;
+  }
+  result->pipeline = language_from_order(arena, region, result->order, PIPELINE_CLASSES);
+  APPEND(arena, &result->notes,
+         arena_format(arena, "auto takes %s from %d to %d modelled clocks", region->block,
+                      result->before.clocks, result->after.clocks));
+}
+
+RegionResult driver_schedule_region(Arena *arena, const Region *region, const Request *request,
+                                    bool chosen, Diagnostics *diagnostics) {
+  Arena *scratch = arena_scratch(arena);
+  const uint32_t *input = order_identity(arena, region->count);
+  bool host_is_safe = region->host_order && dag_allows(scratch, &region->dag, region->host_order);
+  RegionResult result = {.region = region,
+                         .machine = request->machine,
+                         .solver = request->solver,
+                         .baseline = host_is_safe ? region->host_order : input};
+  Choice choice = chosen ? request->choice : CHOICE_HINTS;
+  Plan *plan = plan_create(arena, region, request->solver == SOLVER_GREEDY);
+  plan_add_barriers(plan);
+  add_choice(plan, &result, request, choice, diagnostics);
+  result.plan = plan;
+
+  Search *search = search_create(scratch, region, request->machine);
+  bool automatic = choice == CHOICE_AUTO;
+  bool asked = asks_for_order(plan);
+  Schedule schedule = {.best.order = result.baseline};
+  if (asked || automatic)
+    schedule = solve(arena, search, plan, request, rounds_for(region, request, automatic));
+  if (!schedule.solution.members)
+    schedule.solution.members = NEW(arena, IndexList, plan->groups.count);
+  result.solution = schedule.solution;
+  result.before = measure(search, result.baseline);
+  result.after = measure(search, schedule.best.order);
+  result.order = COPY(arena, uint32_t, schedule.best.order, region->count);
+  result.left_alone = !asked && !improves(search, &result);
+  if (result.left_alone) {
+    result.order = result.baseline;
+    result.after = result.before;
+  }
+  if (!accepted(scratch, region, result.order, diagnostics)) {
+    result.order = input;
+    result.left_alone = false;
+    result.after = measure(search, input);
+  }
+  result.verdicts = verdicts_judge(arena, plan, &result.solution, result.order, schedule.bent);
+  if (automatic)
+    explain_auto(arena, &result);
+  arena_destroy(scratch);
+  return result;
+}
+
+const uint32_t *driver_settle_region(Arena *arena, const Region *region, const Request *request,
+                                     Diagnostics *diagnostics) {
+  Arena *scratch = arena_scratch(arena);
+  const uint32_t *input = order_identity(arena, region->count);
+  Search *search = search_create(scratch, region, request->machine);
+  uint32_t rounds = rounds_for(region, request, request->choice == CHOICE_AUTO) / SETTLE_SHARE + 1;
+  Candidate best = search_improve(search, &region->dag, search_judge(search, input), rounds);
+  const uint32_t *order = COPY(arena, uint32_t, best.order, region->count);
+  bool safe = accepted(scratch, region, order, diagnostics);
+  arena_destroy(scratch);
+  return safe ? order : input;
+}

@@ -1,0 +1,118 @@
+#include "driver/request.h"
+
+#include "support/file.h"
+#include "support/text.h"
+
+#include <stdlib.h>
+
+enum { MOST_EFFORT = 1000 };
+
+const OptionDescription option_descriptions[OPTION_COUNT] = {
+    [OPTION_STRATEGY] = {"strategy", "NAME",
+                         "auto, small-gemm, single-wave, exp-interleave, exp-simple or none"},
+    [OPTION_PIPELINE] = {"pipeline", "TEXT", "the order to ask for, in the pipeline language"},
+    [OPTION_PIPELINE_FILE] = {"pipeline-file", "FILE", "the same, from a file"},
+    [OPTION_SOLVER] = {"solver", "NAME", "balanced (the default), greedy or exact"},
+    [OPTION_MACHINE] = {"machine", "FILE", "a machine model, or changes to the built-in one"},
+    [OPTION_EFFORT] = {"effort", "N", "search N times as long (1 to 1000)"},
+    [OPTION_STRICT] = {"strict", NULL, "fail if a hint is not met"},
+    [OPTION_FORCE_PIPELINE] = {"force-pipeline", NULL, "keep a pipeline even where it spills"},
+    [OPTION_KEEP_ACCUMULATORS] = {"keep-accumulators", NULL,
+                                  "only reorder: move no value to AGPRs, and join no chains"},
+};
+
+static const char *const solver_names[] = {
+    [SOLVER_BALANCED] = "balanced", [SOLVER_GREEDY] = "greedy", [SOLVER_EXACT] = "exact"};
+
+const char *solver_name(Solver solver) { return solver_names[solver]; }
+
+static bool is_on(const char *value) {
+  return value && strcmp(value, "false") != 0 && strcmp(value, "0") != 0;
+}
+
+static bool refuse(Diagnostics *diagnostics, Option option, const char *expected,
+                   const char *found) {
+  return diagnose(diagnostics, SEVERITY_ERROR, (Location){0}, "%s: expected %s, found '%s'",
+                  option_descriptions[option].name, expected, found);
+}
+
+static bool parse_strategy(const char *name, Request *request, Diagnostics *diagnostics) {
+  bool numbered = name[0] >= '0' && name[0] <= '9' && !name[1];
+  request->strategy =
+      numbered ? strategy_by_number((uint32_t)(name[0] - '0')) : strategy_by_name(name);
+  if (request->strategy)
+    request->choice = CHOICE_STRATEGY;
+  else if (strcmp(name, "auto") == 0)
+    request->choice = CHOICE_AUTO;
+  else if (strcmp(name, "none") == 0)
+    request->choice = CHOICE_NONE;
+  else
+    return refuse(diagnostics, OPTION_STRATEGY, option_descriptions[OPTION_STRATEGY].help, name);
+  return true;
+}
+
+static bool parse_choice(Arena *arena, const Options *options, Request *request,
+                         Diagnostics *diagnostics) {
+  const char *strategy = options->value[OPTION_STRATEGY];
+  const char *source = options->value[OPTION_PIPELINE];
+  const char *path = options->value[OPTION_PIPELINE_FILE];
+  if (!!strategy + !!source + !!path > 1)
+    return diagnose(diagnostics, SEVERITY_ERROR, (Location){0},
+                    "give only one of strategy, pipeline and pipeline-file");
+  if (strategy)
+    return parse_strategy(strategy, request, diagnostics);
+  if (!source && !path)
+    return true;
+  size_t length = source ? strlen(source) : 0;
+  if (path && !(source = file_read(arena, path, &length, diagnostics)))
+    return false;
+  request->choice = CHOICE_PIPELINE;
+  request->pipeline =
+      language_parse(arena, source, length, path ? path : "<pipeline>", diagnostics);
+  return request->pipeline != NULL;
+}
+
+static bool parse_solver(const char *name, Request *request, Diagnostics *diagnostics) {
+  for (Solver solver = 0; solver < COUNT_OF(solver_names); solver++) {
+    request->solver = solver;
+    if (!name || strcmp(name, solver_names[solver]) == 0)
+      return true;
+  }
+  return refuse(diagnostics, OPTION_SOLVER, "balanced, greedy or exact", name);
+}
+
+static bool parse_effort(const char *text, Request *request, Diagnostics *diagnostics) {
+  char *end = NULL;
+  long effort = text ? strtol(text, &end, 10) : 1;
+  if ((end && *end) || effort < 1 || effort > MOST_EFFORT)
+    return refuse(diagnostics, OPTION_EFFORT, "a whole number from 1 to 1000", text);
+  request->effort = (uint32_t)effort;
+  return true;
+}
+
+bool request_parse(Arena *arena, const Options *options, const char *cpu, Request *request,
+                   Diagnostics *diagnostics) {
+  *request = (Request){
+      .machine = cpu ? machine_find(cpu) : NULL,
+      .strict = is_on(options->value[OPTION_STRICT]),
+      .force_pipeline = is_on(options->value[OPTION_FORCE_PIPELINE]),
+      .keep_accumulators = is_on(options->value[OPTION_KEEP_ACCUMULATORS]),
+  };
+  return parse_choice(arena, options, request, diagnostics) &&
+         parse_solver(options->value[OPTION_SOLVER], request, diagnostics) &&
+         parse_effort(options->value[OPTION_EFFORT], request, diagnostics);
+}
+
+static bool is_choice(Option option) {
+  return option == OPTION_STRATEGY || option == OPTION_PIPELINE || option == OPTION_PIPELINE_FILE;
+}
+
+Options options_override(Options general, Options particular) {
+  bool chooses = false;
+  for (Option option = 0; option < OPTION_COUNT; option++)
+    chooses |= is_choice(option) && particular.value[option];
+  for (Option option = 0; option < OPTION_COUNT; option++)
+    if (particular.value[option] || (chooses && is_choice(option)))
+      general.value[option] = particular.value[option];
+  return general;
+}

@@ -1,0 +1,78 @@
+#include "program/edit.h"
+
+#include <string.h>
+
+static void rename_operand(const Function *function, Operand *operand, uint32_t into) {
+  const VirtualRegister *registers = function->registers.items;
+  operand->cell += registers[into].cell - registers[operand->value].cell;
+  operand->value = into;
+  operand->file = (uint8_t)registers[into].file;
+}
+
+// Gives the operand a new register, and returns the copy that links it to the old one.
+static Instruction detour_operand(Arena *arena, Function *edited, Operand *operand) {
+  Operand fresh = {edited->registers.count, edited->cell_count, operand->count, FILE_VGPR, 0};
+  APPEND(arena, &edited->registers, (VirtualRegister){NONE, fresh.cell, fresh.count, FILE_VGPR});
+  edited->cell_count += fresh.count;
+  bool writes = operand->flags & OPERAND_WRITE;
+  Operand *operands = NEW(arena, Operand, 2);
+  operands[!writes] = *operand;
+  operands[writes] = fresh;
+  operands[writes].flags = writes ? OPERAND_READ : OPERAND_WRITE;
+  fresh.flags = operand->flags & (OPERAND_READ | OPERAND_WRITE);
+  *operand = fresh;
+  return (Instruction){.opcode = opcode_from_name(edited->opcodes, "COPY", strlen("COPY")),
+                       .operands = operands,
+                       .operand_count = 2,
+                       .id = NONE};
+}
+
+// Appends the instruction between the copies of its detours, which start at `*next`.
+static void append_detoured(Arena *arena, Function *edited, Instruction instruction,
+                            const Edits *edits, uint32_t *next) {
+  LIST(Instruction) after = {0};
+  for (; *next < edits->detours.count; ++*next) {
+    Detour detour = edits->detours.items[*next];
+    if (detour.instruction != instruction.id)
+      break;
+    Operand *operand = &instruction.operands[detour.operand];
+    Instruction copy = detour_operand(arena, edited, operand);
+    if (operand->flags & OPERAND_WRITE)
+      APPEND(arena, &after, copy);
+    else
+      APPEND(arena, &edited->instructions, copy);
+  }
+  APPEND(arena, &edited->instructions, instruction);
+  for (uint32_t i = 0; i < after.count; i++)
+    APPEND(arena, &edited->instructions, after.items[i]);
+}
+
+Function *edits_apply(Arena *arena, const Function *function, const Edits *edits) {
+  Function *edited = COPY(arena, Function, function, 1);
+  uint32_t register_count = edited->registers.capacity = function->registers.count;
+  edited->registers.items = COPY(arena, VirtualRegister, function->registers.items, register_count);
+  edited->blocks.items = COPY(arena, Block, function->blocks.items, function->blocks.count);
+  edited->instructions.count = edited->instructions.capacity = 0;
+  uint32_t *renamed = NEW(arena, uint32_t, register_count);
+  for (uint32_t i = 0; i < register_count; i++)
+    renamed[i] = i;
+  for (uint32_t i = 0; i < edits->joins.count; i++)
+    renamed[edits->joins.items[i].from] = edits->joins.items[i].into;
+  for (uint32_t i = 0; i < edits->to_agprs.count; i++)
+    edited->registers.items[edits->to_agprs.items[i]].file = FILE_AGPR;
+
+  uint32_t next_detour = 0;
+  for (uint32_t b = 0; b < function->blocks.count; b++) {
+    edited->blocks.items[b].first = edited->instructions.count;
+    for (uint32_t i = function->blocks.items[b].first; i < function->blocks.items[b].end; i++) {
+      Instruction instruction = function->instructions.items[i];
+      instruction.operands = COPY(arena, Operand, instruction.operands, instruction.operand_count);
+      for (uint32_t k = 0; k < instruction.operand_count; k++)
+        if (operand_is_virtual(&instruction.operands[k]))
+          rename_operand(edited, &instruction.operands[k], renamed[instruction.operands[k].value]);
+      append_detoured(arena, edited, instruction, edits, &next_detour);
+    }
+    edited->blocks.items[b].end = edited->instructions.count;
+  }
+  return edited;
+}

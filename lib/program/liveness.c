@@ -1,0 +1,168 @@
+#include "program/liveness.h"
+
+#include <string.h>
+
+static bool is_counted(const Function *function, const Operand *operand) {
+  return !function->registers.count || operand_is_virtual(operand);
+}
+
+// As liveness_step_up, and keeps `pressure` in step.
+static void step_up(const Function *function, const Instruction *instruction, Word *live,
+                    Pressure *pressure) {
+  for (uint32_t i = 0; i < instruction->operand_count; i++) {
+    const Operand *operand = &instruction->operands[i];
+    if (!(operand->flags & OPERAND_WRITE))
+      continue;
+    uint32_t first = operand->cell;
+    uint32_t count = operand->count;
+    if (operand->flags & OPERAND_STARTS_VALUE) {
+      first = function->registers.items[operand->value].cell;
+      count = function->registers.items[operand->value].count;
+    }
+    int32_t ended = 0;
+    for (uint32_t cell = first; cell < first + count; cell++) {
+      ended += bitset_has(live, cell);
+      bitset_remove(live, cell);
+    }
+    pressure_add(pressure, operand->file, is_counted(function, operand) ? -ended : 0);
+  }
+  for (uint32_t i = 0; i < instruction->operand_count; i++) {
+    const Operand *operand = &instruction->operands[i];
+    if (!(operand->flags & OPERAND_READ))
+      continue;
+    int32_t begun = 0;
+    for (uint32_t cell = operand->cell; cell < operand->cell + operand->count; cell++) {
+      begun += !bitset_has(live, cell);
+      bitset_add(live, cell);
+    }
+    pressure_add(pressure, operand->file, is_counted(function, operand) ? begun : 0);
+  }
+}
+
+void liveness_step_up(const Function *function, const Instruction *instruction, Word *live) {
+  Pressure ignored = {0};
+  step_up(function, instruction, live, &ignored);
+}
+
+static void walk_up(const Liveness *liveness, uint32_t block, uint32_t position, Word *live) {
+  const Function *function = liveness->function;
+  memcpy(live, liveness->live_out[block], liveness->words * sizeof(Word));
+  for (uint32_t i = function->blocks.items[block].end; i > position; i--)
+    liveness_step_up(function, &function->instructions.items[i - 1], live);
+}
+
+Liveness liveness_compute(Arena *arena, const Function *function) {
+  uint32_t blocks = function->blocks.count;
+  Liveness liveness = {function, bitset_words(function->cell_count), NEW(arena, Word *, blocks)};
+  bool *settled = NEW(arena, bool, blocks);
+  for (uint32_t b = 0; b < blocks; b++)
+    liveness.live_out[b] = bitset_create(arena, function->cell_count);
+  Word *live = bitset_create(arena, function->cell_count);
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (uint32_t b = blocks; b-- > 0;) {
+      if (settled[b])
+        continue;
+      settled[b] = true;
+      const Block *block = &function->blocks.items[b];
+      walk_up(&liveness, b, block->first, live);
+      for (uint32_t i = 0; i < block->predecessors.count; i++) {
+        Word *out = liveness.live_out[block->predecessors.items[i]];
+        Word added = 0;
+        for (uint32_t w = 0; w < liveness.words; w++)
+          added |= live[w] & ~out[w];
+        bitset_unite(out, live, liveness.words);
+        settled[block->predecessors.items[i]] &= !added;
+        changed |= added != 0;
+      }
+    }
+  }
+  return liveness;
+}
+
+Word *liveness_at(Arena *arena, const Liveness *liveness, uint32_t block, uint32_t position) {
+  Word *live = NEW(arena, Word, liveness->words);
+  walk_up(liveness, block, position, live);
+  return live;
+}
+
+static int32_t live_cells(const VirtualRegister *virtual_register, const Word *live) {
+  int32_t count = 0;
+  for (uint32_t i = 0; i < virtual_register->count; i++)
+    count += bitset_has(live, virtual_register->cell + i);
+  return count;
+}
+
+Pressure liveness_count(const Function *function, const Word *live) {
+  Pressure pressure = {0};
+  for (uint32_t i = 0; i < function->registers.count; i++)
+    pressure_add(&pressure, function->registers.items[i].file,
+                 live_cells(&function->registers.items[i], live));
+  for (uint32_t cell = 0; !function->registers.count && cell < CELL_SCC; cell++)
+    pressure_add(&pressure, cell_file(cell), bitset_has(live, cell));
+  return pressure;
+}
+
+Pressure *liveness_profile(Arena *arena, const Liveness *liveness) {
+  const Function *function = liveness->function;
+  Pressure *profile = NEW(arena, Pressure, function->instructions.count);
+  Word *live = NEW(arena, Word, liveness->words);
+  for (uint32_t b = 0; b < function->blocks.count; b++) {
+    const Block *block = &function->blocks.items[b];
+    walk_up(liveness, b, block->end, live);
+    Pressure pressure = liveness_count(function, live);
+    for (uint32_t i = block->end; i-- > block->first;) {
+      profile[i] = pressure;
+      step_up(function, &function->instructions.items[i], live, &pressure);
+    }
+  }
+  return profile;
+}
+
+// Extends the register's lowest segment up to `start`, or begins another.
+static void cover(Arena *arena, SegmentList *list, uint32_t start, uint32_t end) {
+  if (list->count && list->items[list->count - 1].start <= end)
+    list->items[list->count - 1].start = MINIMUM(start, list->items[list->count - 1].start);
+  else
+    APPEND(arena, list, (Segment){start, end});
+}
+
+static void add_block_segments(Arena *arena, const Liveness *liveness, uint32_t b,
+                               SegmentList *segments, uint32_t *live_until, Word *live) {
+  const Function *function = liveness->function;
+  const VirtualRegister *registers = function->registers.items;
+  const Block *block = &function->blocks.items[b];
+  walk_up(liveness, b, block->end, live);
+  for (uint32_t r = 0; r < function->registers.count; r++)
+    live_until[r] = live_cells(&registers[r], live) ? 2 * block->end : NONE;
+  for (uint32_t i = block->end; i-- > block->first;) {
+    const Instruction *instruction = &function->instructions.items[i];
+    liveness_step_up(function, instruction, live);
+    for (uint32_t k = 0; k < instruction->operand_count; k++) {
+      const Operand *operand = &instruction->operands[k];
+      if (!operand_is_virtual(operand))
+        continue;
+      uint32_t r = (uint32_t)operand->value;
+      if (operand->flags & OPERAND_WRITE) {
+        cover(arena, &segments[r], 2 * i + !(operand->flags & OPERAND_EARLY_CLOBBER),
+              live_until[r] == NONE ? 2 * i + 2 : live_until[r]);
+        live_until[r] = NONE;
+      }
+      if (live_until[r] == NONE && live_cells(&registers[r], live))
+        live_until[r] = 2 * i + 1;
+    }
+  }
+  for (uint32_t r = 0; r < function->registers.count; r++)
+    if (live_until[r] != NONE)
+      cover(arena, &segments[r], 2 * block->first, live_until[r]);
+}
+
+SegmentList *liveness_segments(Arena *arena, const Liveness *liveness) {
+  const Function *function = liveness->function;
+  SegmentList *segments = NEW(arena, SegmentList, function->registers.count);
+  uint32_t *live_until = NEW(arena, uint32_t, function->registers.count);
+  Word *live = NEW(arena, Word, liveness->words);
+  for (uint32_t b = function->blocks.count; b-- > 0;)
+    add_block_segments(arena, liveness, b, segments, live_until, live);
+  return segments;
+}

@@ -1,0 +1,80 @@
+// Applies the edits of program/edit.h, and keeps the live intervals right.
+#include "host.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/CodeGen/LiveIntervals.h>
+#include <llvm/CodeGen/MachineInstrBuilder.h>
+#include <llvm/CodeGen/MachineRegisterInfo.h>
+#include <llvm/CodeGen/TargetInstrInfo.h>
+#include <llvm/CodeGen/TargetSubtargetInfo.h>
+
+namespace iglp {
+namespace {
+
+using llvm::Register;
+
+// Returns the new register.
+Register apply_detour(const Host &host, llvm::MachineInstr &instruction,
+                      llvm::MachineOperand &operand) {
+  llvm::MachineRegisterInfo &uses = host.function.getRegInfo();
+  const llvm::TargetRegisterClass *register_class = uses.getRegClass(operand.getReg());
+  unsigned part = operand.getSubReg();
+  if (part)
+    register_class = uses.getTargetRegisterInfo()->getSubRegisterClass(register_class, part);
+  Register fresh = uses.createVirtualRegister(register_class);
+  llvm::MachineInstrBuilder copy = llvm::BuildMI(
+      *instruction.getParent(),
+      std::next(llvm::MachineBasicBlock::iterator(instruction), operand.isDef()),
+      instruction.getDebugLoc(),
+      host.function.getSubtarget().getInstrInfo()->get(llvm::TargetOpcode::COPY));
+  if (operand.isDef())
+    copy.addDef(operand.getReg(), llvm::getUndefRegState(operand.isUndef()), part).addUse(fresh);
+  else
+    copy.addDef(fresh).addUse(operand.getReg(), {}, part);
+  host.intervals->InsertMachineInstrInMaps(*copy);
+  operand.setReg(fresh);
+  operand.setSubReg(0);
+  operand.setIsUndef(false);
+  if (operand.isDef())
+    operand.setIsDead(false);
+  return fresh;
+}
+
+void move_to_agprs(const Host &host, Register moved) {
+  llvm::MachineRegisterInfo &uses = host.function.getRegInfo();
+  uses.setRegClass(moved, host.names.agpr_class(uses.getTargetRegisterInfo()->getRegSizeInBits(
+                              *uses.getRegClass(moved))));
+  for (llvm::MachineInstr &writer : uses.def_instructions(moved))
+    if (unsigned form = host.names.agpr_form(writer.getOpcode()))
+      writer.setDesc(host.function.getSubtarget().getInstrInfo()->get(form));
+}
+
+} // namespace
+
+void edit(Host *host, const Edits *edits) {
+  llvm::MachineRegisterInfo &uses = host->function.getRegInfo();
+  llvm::SetVector<Register> changed;
+  for (const Join &join : llvm::ArrayRef(edits->joins.items, edits->joins.count)) {
+    Register from = host->registers[join.from];
+    Register into = host->registers[join.into];
+    uses.constrainRegClass(into, uses.getRegClass(from));
+    uses.replaceRegWith(from, into);
+    host->intervals->removeInterval(from);
+    changed.insert(into);
+  }
+  for (const Detour &detour : llvm::ArrayRef(edits->detours.items, edits->detours.count)) {
+    llvm::MachineInstr &instruction = *host->instructions[detour.instruction];
+    changed.insert(instruction.getOperand(detour.operand).getReg());
+    changed.insert(apply_detour(*host, instruction, instruction.getOperand(detour.operand)));
+  }
+  for (uint32_t index : llvm::ArrayRef(edits->to_agprs.items, edits->to_agprs.count))
+    move_to_agprs(*host, host->registers[index]);
+  for (Register stale : changed) {
+    uses.clearKillFlags(stale);
+    if (host->intervals->hasInterval(stale))
+      host->intervals->removeInterval(stale);
+    host->intervals->createAndComputeVirtRegInterval(stale);
+  }
+}
+
+} // namespace iglp

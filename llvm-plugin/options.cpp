@@ -1,0 +1,73 @@
+// The options of one function: from the command line, its attributes and its annotations.
+#include "host.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/CommandLine.h>
+
+#include <array>
+
+namespace iglp {
+namespace {
+
+std::string full_name(int option) { return std::string("iglp-") + option_descriptions[option].name; }
+
+struct Flag {
+  explicit Flag(int option) : name(full_name(option)), value(llvm::StringRef(name)) {
+    const OptionDescription &description = option_descriptions[option];
+    value.setDescription(description.help);
+    value.setValueStr(description.value ? description.value : "true|false");
+    value.setValueExpectedFlag(description.value ? llvm::cl::ValueRequired
+                                                 : llvm::cl::ValueOptional);
+  }
+
+  std::string name;
+  llvm::cl::opt<std::string> value;
+};
+
+const auto flags = [] {
+  std::array<std::unique_ptr<Flag>, OPTION_COUNT> all;
+  for (int option = 0; option < OPTION_COUNT; option++)
+    all[option] = std::make_unique<Flag>(option);
+  return all;
+}();
+
+// Source code cannot set a string attribute, so HIP says annotate("iglp-NAME=VALUE").
+void read_annotations(const llvm::Function &function, Options &options) {
+  const llvm::GlobalVariable *all = function.getParent()->getNamedGlobal("llvm.global.annotations");
+  if (!all || !all->hasInitializer())
+    return;
+  for (const llvm::Use &use : all->getInitializer()->operands()) {
+    const auto *entry = llvm::dyn_cast<llvm::ConstantStruct>(use.get());
+    llvm::StringRef text;
+    if (!entry || entry->getNumOperands() < 2 ||
+        entry->getOperand(0)->stripPointerCasts() != &function ||
+        !llvm::getConstantStringInfo(entry->getOperand(1)->stripPointerCasts(), text))
+      continue;
+    auto [name, value] = text.split('=');
+    for (int option = 0; option < OPTION_COUNT; option++)
+      if (name == full_name(option)) // the context keeps the attribute's terminated copy
+        options.value[option] =
+            llvm::Attribute::get(function.getContext(), name, value).getValueAsString().data();
+  }
+}
+
+} // namespace
+
+Options options_of(const llvm::Function &function) {
+  Options general{};
+  Options attributes{};
+  Options annotations{};
+  for (int option = 0; option < OPTION_COUNT; option++) {
+    const Flag &flag = *flags[option];
+    if (flag.value.getNumOccurrences())
+      general.value[option] = flag.value.c_str();
+    if (llvm::Attribute given = function.getFnAttribute(flag.name); given.isValid())
+      attributes.value[option] = given.getValueAsString().data();
+  }
+  read_annotations(function, annotations);
+  return options_override(options_override(general, attributes), annotations);
+}
+
+} // namespace iglp

@@ -1,0 +1,332 @@
+// Copies a machine function into the form of lib/program.
+#include "host.h"
+
+#include <llvm/CodeGen/MachineFrameInfo.h>
+#include <llvm/CodeGen/MachineRegisterInfo.h>
+#include <llvm/CodeGen/TargetInstrInfo.h>
+#include <llvm/CodeGen/TargetRegisterInfo.h>
+#include <llvm/CodeGen/TargetSubtargetInfo.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Function.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/MemoryModelRelaxationAnnotations.h>
+
+namespace iglp {
+namespace {
+
+using llvm::MachineInstr;
+using llvm::MachineOperand;
+
+struct Cells {
+  uint32_t first, count;
+  bool half; // 16 bits of one cell
+};
+
+class Snapshot {
+public:
+  Snapshot(Host &host, Arena *arena, WaitEncoding encoding)
+      : host(host), arena(arena), encoding(encoding), source(host.function),
+        opcode_info(*source.getSubtarget().getInstrInfo()),
+        register_info(*source.getSubtarget().getRegisterInfo()), uses(source.getRegInfo()),
+        function(NEW(arena, Function, 1)), register_index(uses.getNumVirtRegs(), no_index) {}
+
+  Function *take();
+
+private:
+  const char *string(llvm::StringRef text) { return arena_string(arena, text.data(), text.size()); }
+  Location location(const MachineInstr &instruction);
+  const Opcode *opcode(const MachineInstr &instruction);
+  Cells physical_cells(llvm::MCRegister physical);
+  RegisterFile class_file(const llvm::TargetRegisterClass &register_class);
+  uint32_t virtual_index(llvm::Register virtual_register);
+  bool takes_agpr(const MachineInstr &instruction, unsigned index);
+  Operand operand(const MachineInstr &instruction, unsigned index);
+  uint16_t flags(const MachineInstr &instruction);
+  WaitCounts wait(const MachineInstr &instruction, const Opcode *opcode);
+  void add_hint(MachineInstr &instruction);
+  void add_instruction(MachineInstr &instruction);
+  void add_limits();
+
+  Host &host;
+  Arena *arena;
+  WaitEncoding encoding;
+  llvm::MachineFunction &source;
+  const llvm::TargetInstrInfo &opcode_info;
+  const llvm::TargetRegisterInfo &register_info;
+  const llvm::MachineRegisterInfo &uses;
+  Function *function;
+  std::vector<uint32_t> register_index;
+  llvm::DenseMap<unsigned, const Opcode *> opcodes;
+  llvm::StringMap<const Opcode *> statements;
+  llvm::DenseMap<unsigned, Cells> cells;
+  llvm::DenseMap<const llvm::DIFile *, const char *> files;
+};
+
+Location Snapshot::location(const MachineInstr &instruction) {
+  const llvm::DILocation *where = instruction.getDebugLoc().get();
+  if (!where || !where->getLine())
+    return {};
+  const char *&file = files[where->getFile()];
+  if (!file)
+    file = string(where->getFilename());
+  return {file, where->getLine(), where->getColumn()};
+}
+
+const Opcode *Snapshot::opcode(const MachineInstr &instruction) {
+  uint32_t traits = (instruction.mayLoad() ? TRAIT_LOADS : 0) |
+                    (instruction.mayStore() ? TRAIT_STORES : 0) |
+                    (instruction.hasUnmodeledSideEffects() ? TRAIT_SIDE_EFFECTS : 0) |
+                    (instruction.isMetaInstruction() ? TRAIT_META : 0) |
+                    (instruction.isBranch() ? TRAIT_BRANCH : 0) |
+                    (instruction.isBarrier() ? TRAIT_NO_FALL_THROUGH : 0) |
+                    (instruction.isCall() ? TRAIT_CALL : 0);
+  if (instruction.isInlineAsm()) {
+    const char *text = instruction.getOperand(llvm::InlineAsm::MIOp_AsmString).getSymbolName();
+    const Opcode *&known = statements[std::to_string(traits) + " " + text];
+    return known ? known : known = opcode_from_inline_asm(function->opcodes, text, traits);
+  }
+  const Opcode *&known = opcodes[instruction.getOpcode()];
+  // Each bundle has the traits of what it holds.
+  if (!known || instruction.isBundle())
+    known = opcode_add(function->opcodes, opcode_info.getName(instruction.getOpcode()).data(),
+                       instruction.getDesc().TSFlags, traits);
+  return known;
+}
+
+Cells Snapshot::physical_cells(llvm::MCRegister physical) {
+  auto [entry, added] = cells.try_emplace(physical.id());
+  if (!added)
+    return entry->second;
+  uint32_t first = no_index;
+  uint32_t last = 0;
+  for (llvm::MCRegister part : register_info.subregs_inclusive(physical)) {
+    uint32_t cell = cell_from_llvm_name(register_info.getName(part));
+    first = std::min(first, cell);
+    last = std::max(last, cell);
+  }
+  llvm::StringRef name = register_info.getName(physical);
+  if (name.starts_with("SGPR_NULL"))
+    return entry->second;
+  bool half = name.ends_with("_LO16") || name.ends_with("_HI16");
+  return entry->second = {first, last - first + 1, half};
+}
+
+RegisterFile Snapshot::class_file(const llvm::TargetRegisterClass &register_class) {
+  if (!register_class.getNumRegs())
+    return FILE_SGPR;
+  RegisterFile first = cell_file(physical_cells(register_class.getRegisters().front()).first);
+  RegisterFile last = cell_file(physical_cells(register_class.getRegisters().back()).first);
+  if (first > FILE_AGPR || last > FILE_AGPR)
+    return FILE_SGPR;
+  return first == last ? first : FILE_EITHER;
+}
+
+uint32_t Snapshot::virtual_index(llvm::Register virtual_register) {
+  uint32_t &index = register_index[virtual_register.virtRegIndex()];
+  if (index != no_index)
+    return index;
+  const llvm::TargetRegisterClass &register_class = *uses.getRegClass(virtual_register);
+  uint32_t count = (register_info.getRegSizeInBits(register_class) + 31) / 32;
+  index = function->registers.count;
+  APPEND(arena, &function->registers,
+         VirtualRegister{virtual_register.virtRegIndex(), function->cell_count, count,
+                         class_file(register_class)});
+  function->cell_count += count;
+  host.registers.push_back(virtual_register);
+  return index;
+}
+
+bool Snapshot::takes_agpr(const MachineInstr &instruction, unsigned index) {
+  llvm::Register virtual_register = instruction.getOperand(index).getReg();
+  const llvm::TargetRegisterClass *wanted =
+      host.names.agpr_class(register_info.getRegSizeInBits(*uses.getRegClass(virtual_register)));
+  if (!wanted || instruction.isInlineAsm() || instruction.isBundle())
+    return false;
+  if (instruction.isCopy() || instruction.isImplicitDef() || instruction.isKill())
+    return true;
+  if (host.names.agpr_form(instruction.getOpcode()) && (index == 0 || index == 3))
+    return true; // the result and the addend
+  return instruction.getRegClassConstraint(index, &opcode_info, &register_info) &&
+         instruction.getRegClassConstraintEffect(index, wanted, &opcode_info, &register_info) ==
+             wanted;
+}
+
+Operand Snapshot::operand(const MachineInstr &instruction, unsigned index) {
+  const MachineOperand &given = instruction.getOperand(index);
+  if (given.isImm())
+    return {given.getImm(), 0, 0, 0, OPERAND_IMMEDIATE};
+  if (!given.isReg() || !given.getReg())
+    return {};
+  Operand result{};
+  Cells range{};
+  unsigned flags = (given.isImplicit() ? OPERAND_IMPLICIT : 0) |
+                   (given.isEarlyClobber() ? OPERAND_EARLY_CLOBBER : 0);
+  if (given.getReg().isPhysical()) {
+    range = physical_cells(given.getReg());
+    if (!range.count)
+      return {};
+    result.file = cell_file(range.first);
+  } else {
+    result.value = virtual_index(given.getReg());
+    const VirtualRegister &whole = function->registers.items[result.value];
+    range = {whole.cell, whole.count, false};
+    if (unsigned part = given.getSubReg()) {
+      unsigned bits = register_info.getSubRegIdxSize(part);
+      range = {whole.cell + register_info.getSubRegIdxOffset(part) / 32, (bits + 31) / 32,
+               bits < 32};
+    }
+    result.file = whole.file;
+    // A copy moves only the active lanes, and a convergent instruction may see the others.
+    bool fixed = given.isTied() || given.isImplicit() || given.isEarlyClobber() || range.half ||
+                 instruction.isConvergent() || instruction.isInlineAsm() ||
+                 instruction.isTerminator() || (given.isUse() && given.isUndef());
+    flags |= (given.isDef() && given.isUndef() ? OPERAND_STARTS_VALUE : 0) |
+             (whole.file != FILE_SGPR && takes_agpr(instruction, index) ? OPERAND_TAKES_AGPR : 0) |
+             (fixed ? OPERAND_FIXED : 0);
+  }
+  if (given.isDef())
+    flags |= OPERAND_WRITE | (range.half && !given.isUndef() ? OPERAND_READ : 0);
+  else if (!given.isUndef() && !given.isInternalRead())
+    flags |= OPERAND_READ;
+  result.cell = range.first;
+  result.count = range.count;
+  result.flags = flags;
+  return result;
+}
+
+uint16_t Snapshot::flags(const MachineInstr &instruction) {
+  bool invariant = instruction.isDereferenceableInvariantLoad();
+  bool spill = llvm::any_of(instruction.memoperands(), [&](const llvm::MachineMemOperand *access) {
+    const auto *slot =
+        llvm::dyn_cast_if_present<llvm::FixedStackPseudoSourceValue>(access->getPseudoValue());
+    return slot && source.getFrameInfo().isSpillSlotObjectIndex(slot->getFrameIndex());
+  });
+  bool boundary = instruction.isCall() ||
+                  opcode_info.isSchedulingBoundary(instruction, instruction.getParent(), source) ||
+                  instruction.isFakeUse();
+  return (boundary ? INSTRUCTION_BOUNDARY : 0) | (invariant ? INSTRUCTION_INVARIANT : 0) |
+         (instruction.hasOrderedMemoryRef() && !invariant ? INSTRUCTION_ORDERED : 0) |
+         (spill ? INSTRUCTION_SPILL : 0);
+}
+
+WaitCounts Snapshot::wait(const MachineInstr &instruction, const Opcode *opcode) {
+  if (opcode_has(opcode, TRAIT_FENCE)) {
+    auto scope = source.getFunction().getContext().getSyncScopeName(
+        static_cast<llvm::SyncScope::ID>(instruction.getOperand(1).getImm()));
+    llvm::MMRAMetadata spaces(instruction.getMMRAMetadata());
+    return wait_for_fence(encoding, string(scope.value_or("")),
+                          spaces.hasTag("amdgpu-synchronize-as", "local") &&
+                              !spaces.hasTag("amdgpu-synchronize-as", "global"));
+  }
+  if (!opcode_has(opcode, TRAIT_WAIT) || !instruction.getNumExplicitOperands())
+    return {};
+  if (instruction.isInlineAsm())
+    return wait_from_inline_asm(
+        encoding, instruction.getOperand(llvm::InlineAsm::MIOp_AsmString).getSymbolName());
+  const MachineOperand &last = instruction.getOperand(instruction.getNumExplicitOperands() - 1);
+  return last.isImm() ? wait_decode(encoding, opcode, last.getImm()) : WaitCounts{};
+}
+
+void Snapshot::add_hint(MachineInstr &instruction) {
+  Hint hint{};
+  hint.kind = instruction.getOpcode() == host.names.barrier ? HINT_BARRIER : HINT_STRATEGY;
+  hint.position = function->instructions.count;
+  hint.mask = static_cast<uint32_t>(instruction.getOperand(0).getImm());
+  hint.location = location(instruction);
+  if (instruction.getOpcode() == host.names.group_barrier) {
+    hint.kind = HINT_GROUP;
+    hint.size = static_cast<int32_t>(instruction.getOperand(1).getImm());
+    hint.sync_id = static_cast<int32_t>(instruction.getOperand(2).getImm());
+  }
+  hint.block = function->blocks.count;
+  APPEND(arena, &function->hints, hint);
+  host.hints.push_back(&instruction);
+}
+
+void Snapshot::add_instruction(MachineInstr &instruction) {
+  Instruction copy{};
+  copy.opcode = opcode(instruction);
+  copy.operand_count = instruction.getNumOperands();
+  copy.operands = NEW(arena, Operand, copy.operand_count);
+  for (unsigned i = 0; i < copy.operand_count; i++)
+    copy.operands[i] = operand(instruction, i);
+  copy.flags = flags(instruction);
+  copy.wait = wait(instruction, copy.opcode);
+  copy.id = function->instructions.count;
+  copy.location = location(instruction);
+  APPEND(arena, &function->instructions, copy);
+  host.instructions.push_back(&instruction);
+}
+
+// One number of an attribute such as "1,256"; 0 if it is absent.
+uint32_t attribute_number(const llvm::Function &function, llvm::StringRef name, unsigned index) {
+  auto [first, second] = function.getFnAttribute(name).getValueAsString().split(',');
+  uint32_t number = 0;
+  return (index ? second : first).trim().getAsInteger(10, number) ? 0 : number;
+}
+
+void Snapshot::add_limits() {
+  const llvm::Function &declared = source.getFunction();
+  function->workgroup_size = attribute_number(declared, "amdgpu-flat-work-group-size", 1);
+  function->lds_bytes = attribute_number(declared, "amdgpu-lds-size", 0);
+  function->most_waves = attribute_number(declared, "amdgpu-waves-per-eu", 1);
+  for (const char *name : {"VGPR_32", "AGPR_32", "SGPR_32"})
+    for (llvm::MCRegister physical : *host.names.register_class(name))
+      pressure_add(&function->allocatable, cell_file(physical_cells(physical).first),
+                   !uses.isReserved(physical));
+}
+
+Function *Snapshot::take() {
+  host.instructions.clear();
+  host.hints.clear();
+  host.registers.clear();
+  function->name = string(source.getName());
+  function->opcodes = NEW(arena, OpcodeTable, 1);
+  function->opcodes->arena = arena;
+  function->cell_count = CELL_FIRST_VIRTUAL;
+  std::vector<uint32_t> block_index(source.getNumBlockIDs());
+  for (auto [index, block] : llvm::enumerate(source))
+    block_index[block.getNumber()] = index;
+  for (llvm::MachineBasicBlock &block : source) {
+    Block copy{};
+    copy.name = arena_format(arena, "bb.%d", block.getNumber());
+    copy.first = function->instructions.count;
+    for (MachineInstr &instruction : block) {
+      if (is_hint(host.names, instruction))
+        add_hint(instruction);
+      else if (!instruction.isDebugOrPseudoInstr())
+        add_instruction(instruction);
+    }
+    copy.end = function->instructions.count;
+    for (const llvm::MachineBasicBlock *successor : block.successors())
+      APPEND(arena, &copy.successors, block_index[successor->getNumber()]);
+    APPEND(arena, &function->blocks, copy);
+  }
+  if (host.intervals)
+    add_limits();
+  return function;
+}
+
+} // namespace
+
+Function *snapshot(Host *host, Arena *arena, WaitEncoding encoding) {
+  return Snapshot(*host, arena, encoding).take();
+}
+
+// An instruction's address may be used again for another, but its debug number is never copied.
+void remember_ids(Host *host) {
+  for (auto [id, instruction] : llvm::enumerate(host->instructions))
+    host->memory.ids[instruction->getDebugInstrNum()] = id;
+}
+
+uint32_t *recall_ids(Host *host, Arena *arena) {
+  uint32_t *ids = NEW(arena, uint32_t, host->instructions.size());
+  for (auto [id, instruction] : llvm::enumerate(host->instructions)) {
+    ids[id] = host->memory.ids.lookup_or(instruction->peekDebugInstrNum(), no_index);
+    if (!host->function.useDebugInstrRef())
+      instruction->dropDebugNumber();
+  }
+  return ids;
+}
+
+} // namespace iglp
