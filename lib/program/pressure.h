@@ -23,6 +23,24 @@ static inline void pressure_add(Pressure *pressure, RegisterFile file, int32_t c
   pressure->in[POOL_SGPR] += file == FILE_SGPR ? cells : 0;
 }
 
+static inline Pressure pressure_sum(Pressure a, Pressure b) {
+  for (int pool = 0; pool < POOL_COUNT; pool++)
+    a.in[pool] += b.in[pool];
+  return a;
+}
+
+static inline Pressure pressure_difference(Pressure a, Pressure b) {
+  for (int pool = 0; pool < POOL_COUNT; pool++)
+    a.in[pool] -= b.in[pool];
+  return a;
+}
+
+static inline Pressure pressure_minimum(Pressure a, Pressure b) {
+  for (int pool = 0; pool < POOL_COUNT; pool++)
+    a.in[pool] = MINIMUM(a.in[pool], b.in[pool]);
+  return a;
+}
+
 static inline Pressure pressure_maximum(Pressure a, Pressure b) {
   for (int pool = 0; pool < POOL_COUNT; pool++)
     a.in[pool] = MAXIMUM(a.in[pool], b.in[pool]);

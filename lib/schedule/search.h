@@ -1,0 +1,41 @@
+// The search for a quick order within the register limit.
+#ifndef IGLP_SCHEDULE_SEARCH_H
+#define IGLP_SCHEDULE_SEARCH_H
+
+#include "schedule/pressure.h"
+#include "schedule/view.h"
+#include "support/random.h"
+
+typedef struct Candidate {
+  const uint32_t *order;
+  Pressure peak;
+  int32_t excess; // registers above the search's limit
+  int32_t clocks, slow_clocks;
+} Candidate;
+
+typedef struct Search {
+  Arena *arena;
+  const Region *region;
+  Values values;
+  // Orders are also judged with memory twice as slow, so that they keep a margin where it is free.
+  View usual, slow;
+  bool limited;
+  Pressure limit;
+  Random random;
+} Search;
+
+Search *search_create(Arena *arena, const Region *region, const Machine *machine);
+
+// What an order may use of `registers`. The allocator cannot pack them perfectly.
+Pressure search_usable(Pressure registers);
+
+Candidate search_judge(Search *search, const uint32_t *order);
+bool candidate_beats(const Candidate *candidate, const Candidate *rival);
+
+// The order of least pressure that it finds, starting from `guide`, which the graph need not allow.
+const uint32_t *search_leanest(Search *search, const Dag *dag, const uint32_t *guide);
+
+// Builds `rounds` orders that the graph allows, and returns the best of them and `start`.
+Candidate search_improve(Search *search, const Dag *dag, Candidate start, uint32_t rounds);
+
+#endif

@@ -1,0 +1,31 @@
+// A region as one machine sees it.
+#ifndef IGLP_SCHEDULE_VIEW_H
+#define IGLP_SCHEDULE_VIEW_H
+
+#include "dag/region.h"
+#include "machine/timeline.h"
+
+typedef struct View {
+  const Region *region;
+  Model *model;
+  Timing *timing;     // of each node
+  int32_t **distance; // for each node, along each of the region's edges that leave it
+} View;
+
+View view_create(Arena *arena, const Region *region, const Machine *machine);
+
+// Along edge `index` of the node's successors, in the region's graph or one that extends it.
+static inline int32_t view_distance(const View *view, uint32_t node, uint32_t index) {
+  return index < view->region->dag.successors[node].count ? view->distance[node][index] : 0;
+}
+
+// Resets the model and, in a loop, runs the trip before.
+void view_warm_up(const View *view, const uint32_t *order);
+
+// The clocks of a loop's second trip, or of other code until it drains. Quicker than a timeline.
+int32_t view_estimate(const View *view, const uint32_t *order);
+
+// The region in `order`, followed by the rest of its trip.
+Timeline view_timeline(Arena *arena, const View *view, const uint32_t *order);
+
+#endif
