@@ -1,6 +1,7 @@
 // Copies a machine function into the form of lib/program.
 #include "host.h"
 
+#include <llvm/ADT/Sequence.h>
 #include <llvm/CodeGen/MachineFrameInfo.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
@@ -55,6 +56,7 @@ private:
   const llvm::TargetRegisterInfo &register_info;
   const llvm::MachineRegisterInfo &uses;
   Function *function;
+  bool names_half = false; // of the instruction being copied
   std::vector<uint32_t> register_index;
   llvm::DenseMap<unsigned, const Opcode *> opcodes;
   llvm::StringMap<const Opcode *> statements;
@@ -138,17 +140,21 @@ uint32_t Snapshot::virtual_index(llvm::Register virtual_register) {
 
 bool Snapshot::takes_agpr(const MachineInstr &instruction, unsigned index) {
   llvm::Register virtual_register = instruction.getOperand(index).getReg();
-  const llvm::TargetRegisterClass *wanted =
-      host.names.agpr_class(register_info.getRegSizeInBits(*uses.getRegClass(virtual_register)));
-  if (!wanted || instruction.isInlineAsm() || instruction.isBundle())
+  if (!host.names.agpr_class(register_info.getRegSizeInBits(*uses.getRegClass(virtual_register))))
     return false;
   if (instruction.isCopy() || instruction.isImplicitDef() || instruction.isKill())
     return true;
-  if (host.names.agpr_form(instruction.getOpcode()) && (index == 0 || index == 3))
-    return true; // the result and the addend
-  return instruction.getRegClassConstraint(index, &opcode_info, &register_info) &&
-         instruction.getRegClassConstraintEffect(index, wanted, &opcode_info, &register_info) ==
-             wanted;
+  unsigned form = host.names.agpr_form(instruction.getOpcode());
+  const llvm::MCInstrDesc &description = form ? opcode_info.get(form) : instruction.getDesc();
+  auto allows_agpr = [&](unsigned operand) {
+    const llvm::TargetRegisterClass *allowed = opcode_info.getRegClass(description, operand);
+    return allowed && (class_file(*allowed) == FILE_AGPR || class_file(*allowed) == FILE_EITHER);
+  };
+  if (index >= description.getNumOperands() || !allows_agpr(index))
+    return false;
+  // An access with two data operands needs both in one file.
+  return description.TSFlags & FLAG_MAI ||
+         llvm::count_if(llvm::seq(description.getNumOperands()), allows_agpr) == 1;
 }
 
 Operand Snapshot::operand(const MachineInstr &instruction, unsigned index) {
@@ -188,6 +194,7 @@ Operand Snapshot::operand(const MachineInstr &instruction, unsigned index) {
     flags |= OPERAND_WRITE | (range.half && !given.isUndef() ? OPERAND_READ : 0);
   else if (!given.isUndef() && !given.isInternalRead())
     flags |= OPERAND_READ;
+  names_half |= range.half;
   result.cell = range.first;
   result.count = range.count;
   result.flags = flags;
@@ -250,7 +257,7 @@ void Snapshot::add_instruction(MachineInstr &instruction) {
   copy.operands = NEW(arena, Operand, copy.operand_count);
   for (unsigned i = 0; i < copy.operand_count; i++)
     copy.operands[i] = operand(instruction, i);
-  copy.flags = flags(instruction);
+  copy.flags = flags(instruction) | (std::exchange(names_half, false) ? INSTRUCTION_HALF_CELLS : 0);
   copy.wait = wait(instruction, copy.opcode);
   copy.id = function->instructions.count;
   copy.location = location(instruction);

@@ -2,6 +2,7 @@
 #ifndef IGLP_DRIVER_COMPILE_H
 #define IGLP_DRIVER_COMPILE_H
 
+#include "driver/function.h"
 #include "driver/host.h"
 #include "driver/region.h"
 
@@ -20,10 +21,7 @@ typedef struct Compile {
   Subject subject;
   Request request;
   bool active;    // there is work left for the later steps
-  HintList hints; // as they stood, with the place of each
-  struct Place *places;
-  uint32_t counted_waits;
-  LIST(struct Held) held; // the regions whose order is ours
+  SpanList spans; // as they were before the compiler's scheduler ran
   FunctionResult result;
   Diagnostics diagnostics;
   Host *host; // during a step

@@ -1,5 +1,6 @@
 #include "driver/function.h"
 
+#include "dag/effects.h"
 #include "support/limits.h"
 
 // Each region of a loop is modelled with the rest of its trip. Past this many instructions in one
@@ -73,14 +74,6 @@ const char *span_refusal(Arena *arena, const Span *span) {
   return NULL;
 }
 
-static void mark_written(Word *cells, const Instruction *instruction) {
-  for (uint32_t i = 0; i < instruction->operand_count; i++) {
-    const Operand *operand = &instruction->operands[i];
-    for (uint32_t k = 0; operand->flags & OPERAND_WRITE && k < operand->count; k++)
-      bitset_add(cells, operand->cell + k);
-  }
-}
-
 Surroundings surroundings_find(Arena *arena, const Function *function, const Machine *machine) {
   Word *asm_loaded = bitset_create(arena, function->cell_count);
   Surroundings surroundings = {machine, liveness_compute(arena, function), 0, NULL, CONTEXT_BUDGET};
@@ -91,7 +84,8 @@ Surroundings surroundings_find(Arena *arena, const Function *function, const Mac
         surroundings.counted_waits |= 1U << counter;
     if (opcode_has(instruction->opcode, TRAIT_INLINE_ASM) &&
         wait_counters_raised(machine->wait_encoding, instruction->opcode, true)) {
-      mark_written(asm_loaded, instruction);
+      FOR_EACH_CELL (cell, instruction, OPERAND_WRITE)
+        bitset_add(asm_loaded, cell);
       surroundings.asm_loaded = asm_loaded;
     }
   }
@@ -129,12 +123,8 @@ static void add_rest_of_trip(Arena *arena, Surroundings *surroundings, const Spa
 static Pressure count_live_through(Arena *arena, const Function *function, const Region *region) {
   Word *through = COPY(arena, Word, region->live_out, bitset_words(region->cell_count));
   for (uint32_t i = 0; i < region->count; i++)
-    for (uint32_t k = 0; k < region->instructions[i].operand_count; k++) {
-      const Operand *operand = &region->instructions[i].operands[k];
-      for (uint32_t c = 0; operand->flags & (OPERAND_READ | OPERAND_WRITE) && c < operand->count;
-           c++)
-        bitset_remove(through, operand->cell + c);
-    }
+    FOR_EACH_CELL (cell, &region->instructions[i], OPERAND_READ | OPERAND_WRITE)
+      bitset_remove(through, cell);
   return liveness_count(function, through);
 }
 

@@ -1,12 +1,8 @@
 #include "load/input.h"
 
-#include "support/limits.h"
+#include "support/file.h"
 #include "support/text.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct Sign {
   const char *text;
@@ -51,22 +47,6 @@ static InputKind tell_kind(const char *path, const char *bytes) {
   return sign ? sign->kind : INPUT_ASSEMBLY;
 }
 
-// Returns 0 or an errno value; EFBIG past the limit.
-static int read_all(int file, Text *text) {
-  struct stat status;
-  if (fstat(file, &status) == 0 && status.st_size > LIMIT_FILE_BYTES)
-    return EFBIG;
-  char buffer[65536];
-  for (ssize_t count; (count = read(file, buffer, sizeof buffer)) != 0;) {
-    if (count < 0)
-      return errno;
-    if (text->length + (size_t)count > LIMIT_FILE_BYTES)
-      return EFBIG;
-    text_append(text, buffer, (size_t)count);
-  }
-  return 0;
-}
-
 static bool check_text(const Input *input, Diagnostics *diagnostics) {
   size_t length = strlen(input->bytes);
   if (length == input->size || input->kind == INPUT_BITCODE || input->kind == INPUT_OBJECT)
@@ -81,22 +61,12 @@ static bool check_text(const Input *input, Diagnostics *diagnostics) {
 }
 
 bool input_read(Arena *arena, const char *path, Input *input, Diagnostics *diagnostics) {
-  bool standard = strcmp(path, "-") == 0;
-  Location location = {.file = standard ? "<stdin>" : path};
-  Text text = {.arena = arena};
-  int file = standard ? STDIN_FILENO : open(path, O_RDONLY);
-  int error = file < 0 ? errno : read_all(file, &text);
-  if (file >= 0 && !standard)
-    close(file);
-  if (error == EFBIG)
-    return diagnose(diagnostics, SEVERITY_ERROR, location, "the input is over the limit of %d MiB",
-                    LIMIT_FILE_BYTES >> 20);
-  if (error)
-    return diagnose(diagnostics, SEVERITY_ERROR, location, "cannot read: %s", strerror(error));
-
-  size_t mark = starts_with(text_string(&text), "\xEF\xBB\xBF") ? 3 : 0;
-  const char *bytes = text_string(&text) + mark;
-  *input = (Input){location.file, tell_kind(path, bytes), bytes, text.length - mark};
+  size_t size;
+  const char *bytes = file_read(arena, path, &size, diagnostics);
+  if (!bytes)
+    return false;
+  Location location = {.file = file_name(path)};
+  *input = (Input){location.file, tell_kind(path, bytes), bytes, size};
   if (strspn(bytes, " \t\r\n") == input->size)
     return diagnose(diagnostics, SEVERITY_ERROR, location, "the input is empty");
   return check_text(input, diagnostics);

@@ -1,0 +1,111 @@
+#include "driver/step.h"
+
+#include "dag/derive.h"
+#include "verify/values.h"
+
+#include <string.h>
+
+typedef struct Creation {
+  Arena *arena;
+  const HostCalls *calls;
+  const Subject *subject;
+  Compile *compile;
+} Creation;
+
+static void create(void *context) {
+  Creation *creation = context;
+  creation->compile = NEW(creation->arena, Compile, 1);
+  *creation->compile = (Compile){.arena = creation->arena,
+                                 .calls = creation->calls,
+                                 .subject = *creation->subject,
+                                 .active = true,
+                                 .diagnostics.arena = creation->arena};
+  Subject *subject = &creation->compile->subject;
+  subject->name = arena_string(creation->arena, subject->name, strlen(subject->name));
+  subject->cpu = arena_string(creation->arena, subject->cpu, strlen(subject->cpu));
+  creation->compile->result.name = subject->name;
+}
+
+Compile *compile_create(const HostCalls *calls, const Subject *subject) {
+  Creation creation = {arena_create(), calls, subject, NULL};
+  if (creation.arena && arena_guard(creation.arena, create, &creation))
+    return creation.compile;
+  arena_destroy(creation.arena);
+  return NULL;
+}
+
+void step_run(Compile *compile, Host *host, void (*work)(void *compile)) {
+  static const Diagnostic exhausted = {SEVERITY_ERROR, {0}, "out of memory"};
+  compile->host = host;
+  if (compile->active && !arena_guard(compile->arena, work, compile)) {
+    compile->active = false;
+    compile->result.regions.count = 0;
+    compile->diagnostics.list.items = (Diagnostic *)&exhausted;
+    compile->diagnostics.list.count = compile->diagnostics.list.capacity = 1;
+  }
+  compile->host = NULL;
+}
+
+Function *step_snapshot(const Compile *compile, Arena *arena) {
+  Function *function =
+      compile->calls->snapshot(compile->host, arena, compile->request.machine->wait_encoding);
+  function->wave_size = compile->subject.wave_size;
+  function_find_loops(arena, function);
+  return function;
+}
+
+uint32_t *step_ids(Arena *arena, const Region *region, const uint32_t *order) {
+  uint32_t *ids = NEW(arena, uint32_t, region->count);
+  for (uint32_t i = 0; i < region->count; i++)
+    ids[i] = region->instructions[order[i]].id;
+  return ids;
+}
+
+// LLVM tracks the two halves of a register apart, and the checker does not.
+static bool names_half_cells(const Region *region) {
+  for (uint32_t i = 0; i < region->count; i++)
+    if (region->instructions[i].flags & INSTRUCTION_HALF_CELLS)
+      return true;
+  return false;
+}
+
+void step_add_dependences(const Compile *compile, Arena *arena, Region *region, EdgeList more) {
+  EdgeList edges = {0};
+  if (region->count)
+    compile->calls->dependences(compile->host, arena,
+                                step_ids(arena, region, order_identity(arena, region->count)),
+                                region->count, &edges, &region->disjoint);
+  if (names_half_cells(region))
+    derive_dependences(arena, region, &edges);
+  derive_wait_orders(arena, region, &edges);
+  for (uint32_t i = 0; i < more.count; i++)
+    APPEND(arena, &edges, more.items[i]);
+  region->dag = dag_build(arena, region->count, edges);
+}
+
+bool step_may_edit(const Compile *compile, const Function *function) {
+  return compile->request.solver == SOLVER_BALANCED && !compile->request.keep_accumulators &&
+         compile->request.machine->registers.unified && function->registers.count;
+}
+
+bool step_edit(Compile *compile, Arena *arena, const Function *function, const Edits *edits) {
+  if (!edits->joins.count && !edits->to_agprs.count)
+    return false;
+  const char *objection = verify_values(arena, function, edits_apply(arena, function, edits));
+  if (objection)
+    return diagnose(&compile->diagnostics, SEVERITY_WARNING, (Location){0},
+                    "the accumulators stay as they are, since the checker refused the edit: %s",
+                    objection);
+  compile->calls->edit(compile->host, edits);
+  return true;
+}
+
+void step_decline(Compile *compile, const Span *span, const char *reason) {
+  Verdict verdict = {.subject = span->hints.count ? "the hints" : "the chosen strategy",
+                     .outcome = OUTCOME_NOT_APPLIED,
+                     .cause = CAUSE_DECLINED,
+                     .explanation = reason};
+  if (span->hints.count)
+    verdict.location = span->hints.items[0].location;
+  APPEND(compile->arena, &compile->result.verdicts, verdict);
+}

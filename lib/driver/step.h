@@ -1,0 +1,25 @@
+// What the steps of a compile have in common.
+#ifndef IGLP_DRIVER_STEP_H
+#define IGLP_DRIVER_STEP_H
+
+#include "driver/compile.h"
+
+// Runs `work`, which is given the compile, unless the compile is over.
+void step_run(Compile *compile, Host *host, void (*work)(void *compile));
+
+Function *step_snapshot(const Compile *compile, Arena *arena);
+
+// Gives the region the host's edges and alias facts, and the orders that the host leaves out.
+void step_add_dependences(const Compile *compile, Arena *arena, Region *region, EdgeList more);
+
+// The ids of the region's instructions, in `order`.
+uint32_t *step_ids(Arena *arena, const Region *region, const uint32_t *order);
+
+bool step_may_edit(const Compile *compile, const Function *function);
+// Applies the edits if the checker proves them, and says whether it did.
+bool step_edit(Compile *compile, Arena *arena, const Function *function, const Edits *edits);
+
+// Gives each of the span's hints, or its choice, a verdict that it was not applied.
+void step_decline(Compile *compile, const Span *span, const char *reason);
+
+#endif

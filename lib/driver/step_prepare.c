@@ -1,0 +1,90 @@
+// The step before the compiler's scheduler.
+#include "driver/step.h"
+
+#include "schedule/accumulators.h"
+
+static bool choose_machine(Compile *compile) {
+  const Subject *subject = &compile->subject;
+  Request *request = &compile->request;
+  if (!request_parse(compile->arena, &subject->options, subject->cpu, request,
+                     &compile->diagnostics))
+    return false;
+  if (!request->machine) {
+    if (request->choice != CHOICE_HINTS || request->strict)
+      diagnose(&compile->diagnostics, request->strict ? SEVERITY_ERROR : SEVERITY_WARNING,
+               (Location){0}, "there is no model of '%s', so LLVM schedules the function",
+               subject->cpu);
+    return false;
+  }
+  Machine *machine = COPY(compile->arena, Machine, request->machine, 1);
+  machine->xnack &= !subject->xnack_off;
+  // A wave of twice the lanes takes twice the store.
+  machine->registers.per_simd = machine->registers.per_simd * machine->wave_size / subject->wave_size;
+  machine->registers.granule =
+      MAXIMUM(1, machine->registers.granule * machine->wave_size / subject->wave_size);
+  machine->wave_size = subject->wave_size;
+  request->machine = machine;
+  return true;
+}
+
+// False where the span's hints will be dropped, so that it stays as LLVM would have it.
+static bool will_be_ordered(const Span *span, Choice choice) {
+  bool ordered = span->chosen && choice != CHOICE_NONE;
+  for (uint32_t i = 0; i < span->hints.count; i++) {
+    const Hint *hint = &span->hints.items[i];
+    ordered |= hint->kind != HINT_STRATEGY ||
+               (choice == CHOICE_HINTS && strategy_by_number(hint->mask));
+  }
+  return ordered;
+}
+
+static void join_chains(Compile *compile, Arena *arena, const Function *function) {
+  bool *blocks = NEW(arena, bool, function->blocks.count);
+  for (uint32_t i = 0; i < compile->spans.count; i++)
+    blocks[compile->spans.items[i].block] |=
+        will_be_ordered(&compile->spans.items[i], compile->request.choice);
+  Liveness liveness = liveness_compute(arena, function);
+  Edits edits = accumulators_join(arena, &liveness, blocks);
+  if (step_edit(compile, arena, function, &edits))
+    APPEND(compile->arena, &compile->result.notes,
+           arena_format(compile->arena,
+                        "%u matrix results share their addend's register; keep-accumulators "
+                        "turns this off",
+                        edits.joins.count));
+}
+
+static void prepare(void *context) {
+  Compile *compile = context;
+  compile->active = false;
+  if (!choose_machine(compile))
+    return;
+  const Function *function = step_snapshot(compile, compile->arena);
+  compile->spans = spans_cut(compile->arena, function, compile->request.choice);
+  for (Span *span = compile->spans.items; span < compile->spans.items + compile->spans.count;
+       span++) {
+    if (!span_has_work(span))
+      continue;
+    const char *refusal = compile->subject.optimised ? span_refusal(compile->arena, span)
+                                                     : "the function is marked optnone";
+    if (!refusal) {
+      compile->active = true;
+      continue;
+    }
+    if (compile->subject.optimised)
+      diagnose(&compile->diagnostics, SEVERITY_WARNING, (Location){0},
+               "%s, so LLVM schedules it without its hints", refusal);
+    step_decline(compile, span, refusal);
+    *span = (Span){.block = span->block, .first = span->first, .end = span->end};
+  }
+  compile->calls->erase_hints(compile->host);
+  if (!compile->active)
+    return;
+  compile->calls->remember_ids(compile->host);
+  if (step_may_edit(compile, function)) {
+    Arena *scratch = arena_scratch(compile->arena);
+    join_chains(compile, scratch, function);
+    arena_destroy(scratch);
+  }
+}
+
+void compile_prepare(Compile *compile, Host *host) { step_run(compile, host, prepare); }

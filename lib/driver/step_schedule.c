@@ -1,0 +1,166 @@
+// The step after the compiler's scheduler. Each region is solved in the order that it had before,
+// to which its hints refer, and the compiler's order is one more candidate.
+#include "driver/step.h"
+
+#include "dag/effects.h"
+#include "schedule/accumulators.h"
+#include "schedule/search.h"
+
+#include <string.h>
+
+typedef struct Step {
+  Compile *compile;
+  Arena *scratch;
+  Function *function;
+  Surroundings surroundings;
+  const uint32_t *former_ids;
+  Pressure occupancy_limit, spill_limit;
+} Step;
+
+static void find_limits(Step *step) {
+  const Function *function = step->function;
+  const Machine *machine = step->compile->request.machine;
+  const Pressure *profile = liveness_profile(step->scratch, &step->surroundings.liveness);
+  Pressure peak = {0};
+  for (uint32_t i = 0; i < function->instructions.count; i++)
+    peak = pressure_maximum(peak, profile[i]);
+  uint32_t waves =
+      MINIMUM(machine_occupancy(machine, peak), machine_workgroup_occupancy(machine, function));
+  waves = function->most_waves ? MINIMUM(waves, function->most_waves) : waves;
+  step->spill_limit = pressure_minimum(function->allocatable, machine_register_limit(machine, 1));
+  step->occupancy_limit =
+      pressure_minimum(step->spill_limit, machine_register_limit(machine, waves));
+}
+
+static bool was_in(const Step *step, const Span *former, const Instruction *instruction) {
+  uint32_t id = step->former_ids[instruction->id];
+  return id >= former->first && id < former->end;
+}
+
+// The compiler may have sunk a cheap instruction into the region. It can stand at the top if it
+// shares no register with the instructions above it, other than by reading.
+static bool newcomers_can_lead(const Step *step, const Span *former, const Instruction *now,
+                               uint32_t count) {
+  Word *read = bitset_create(step->scratch, step->function->cell_count);
+  Word *written = bitset_create(step->scratch, step->function->cell_count);
+  bool clash = false;
+  for (const Instruction *instruction = now; instruction < now + count; instruction++) {
+    if (was_in(step, former, instruction)) {
+      FOR_EACH_CELL (cell, instruction, OPERAND_READ)
+        bitset_add(read, cell);
+      FOR_EACH_CELL (cell, instruction, OPERAND_WRITE)
+        bitset_add(written, cell);
+      continue;
+    }
+    clash |= opcode_has(instruction->opcode, TRAIT_LOADS | TRAIT_STORES | TRAIT_SIDE_EFFECTS) &&
+             !(instruction->flags & INSTRUCTION_INVARIANT);
+    FOR_EACH_CELL (cell, instruction, OPERAND_READ | OPERAND_WRITE)
+      clash |= bitset_has(written, cell);
+    FOR_EACH_CELL (cell, instruction, OPERAND_WRITE)
+      clash |= bitset_has(read, cell);
+  }
+  return !clash;
+}
+
+// Puts the span back in its former order, and gives it its hints. Returns the compiler's order of
+// the nodes, or NULL if the former order cannot be had.
+static const uint32_t *restore(Step *step, Span *span, const Span *former) {
+  Arena *arena = step->compile->arena;
+  uint32_t count = span->end - span->first;
+  const Instruction *now =
+      COPY(step->scratch, Instruction, step->function->instructions.items + span->first, count);
+  if (!newcomers_can_lead(step, former, now, count))
+    return NULL;
+  int32_t *rank = NEW(step->scratch, int32_t, count);
+  for (uint32_t i = 0; i < count; i++)
+    rank[i] = was_in(step, former, &now[i]) ? (int32_t)step->former_ids[now[i].id] : -1;
+  Dag unrelated = dag_build(step->scratch, count, (EdgeList){0});
+  const uint32_t *order = dag_sort(step->scratch, &unrelated, rank);
+  span_reorder(step->function, span, now, order);
+  uint32_t above = 0;
+  for (uint32_t i = 0; i < former->hints.count; i++) {
+    Hint hint = former->hints.items[i];
+    while (above < count && rank[order[above]] < (int32_t)hint.position)
+      above++;
+    hint.position = span->first + above;
+    APPEND(arena, &span->hints, hint);
+  }
+  return (const uint32_t *)order_positions(arena, order, count);
+}
+
+static void schedule_span(Step *step, Span *span, const Span *former) {
+  Compile *compile = step->compile;
+  const uint32_t *host_order = restore(step, span, former);
+  if (!host_order) {
+    step_decline(compile, former, "LLVM's scheduler rewrote the region");
+    return;
+  }
+  Region *region = region_from_span(compile->arena, &step->surroundings, span);
+  region->host_order = host_order;
+  region->occupancy_limit = step->occupancy_limit;
+  region->spill_limit = step->spill_limit;
+  step_add_dependences(compile, compile->arena, region, (EdgeList){0});
+  RegionResult result = driver_schedule_region(compile->arena, region, &compile->request,
+                                               former->chosen, &compile->diagnostics);
+  span_reorder(step->function, span, region->instructions, result.order);
+  // Where the compiler's own order breaks a wait, ours must hold even if it is no better.
+  result.left_alone &= result.order == host_order;
+  if (region->count && !result.left_alone) {
+    const uint32_t *ids = step_ids(step->scratch, region, result.order);
+    if (memcmp(result.order, host_order, region->count * sizeof(uint32_t)) != 0)
+      compile->calls->reorder(compile->host, ids, region->count);
+    compile->calls->mark(compile->host, ids, region->count, compile->result.regions.count);
+  }
+  APPEND(compile->arena, &compile->result.regions, result);
+}
+
+static bool reordered_any(const Compile *compile) {
+  for (uint32_t i = 0; i < compile->result.regions.count; i++)
+    if (!compile->result.regions.items[i].left_alone)
+      return true;
+  return false;
+}
+
+static void move_to_agprs(Step *step) {
+  Compile *compile = step->compile;
+  // The flags that start a value belong to the compiler's order, so the function is read afresh.
+  Function *function = step_snapshot(compile, step->scratch);
+  WebList webs = accumulators_release(step->scratch, function);
+  Liveness liveness = liveness_compute(step->scratch, function);
+  Edits edits =
+      accumulators_move(step->scratch, &liveness, webs, search_usable(step->spill_limit));
+  if (step_edit(compile, step->scratch, function, &edits))
+    APPEND(compile->arena, &compile->result.notes,
+           arena_format(compile->arena,
+                        "%u values that crowded the VGPRs live in AGPRs; keep-accumulators "
+                        "turns this off",
+                        edits.to_agprs.count));
+}
+
+static void schedule(void *context) {
+  Compile *compile = context;
+  Step step = {.compile = compile,
+               .scratch = arena_scratch(compile->arena),
+               .function = step_snapshot(compile, compile->arena)};
+  step.former_ids = compile->calls->recall_ids(compile->host, step.scratch);
+  step.surroundings = surroundings_find(compile->arena, step.function, compile->request.machine);
+  find_limits(&step);
+  bool has_agprs = step_may_edit(compile, step.function) && step.spill_limit.in[POOL_AGPR];
+  if (has_agprs)
+    accumulators_release(step.scratch, step.function);
+  // A scheduler moves no boundary, so the spans correspond.
+  SpanList spans = spans_cut(step.scratch, step.function, CHOICE_HINTS);
+  for (uint32_t i = 0; i < compile->spans.count; i++) {
+    const Span *former = &compile->spans.items[i];
+    if (span_has_work(former) && spans.count == compile->spans.count)
+      schedule_span(&step, &spans.items[i], former);
+    else if (span_has_work(former))
+      step_decline(compile, former, "LLVM's scheduler changed the function's regions");
+  }
+  compile->active = reordered_any(compile);
+  if (has_agprs && compile->active)
+    move_to_agprs(&step);
+  arena_destroy(step.scratch);
+}
+
+void compile_schedule(Compile *compile, Host *host) { step_run(compile, host, schedule); }

@@ -1,0 +1,32 @@
+// Edits that keep accumulators out of the allocator's way. Order alone cannot stop a large GEMM from
+// spilling: LLVM selects the VGPR form of each MFMA, and gives each result a register of its own.
+#ifndef IGLP_SCHEDULE_ACCUMULATORS_H
+#define IGLP_SCHEDULE_ACCUMULATORS_H
+
+#include "program/edit.h"
+#include "program/liveness.h"
+
+// Gives a matrix instruction's result the register of its addend, wherever the two are never live
+// together. `blocks` says of each block whether to look at it.
+Edits accumulators_join(Arena *arena, const Liveness *liveness, const bool *blocks);
+
+// Registers that must be in one file, because a matrix instruction or a copy in a loop links them.
+typedef struct Web {
+  IndexList registers;
+  bool accumulates; // a matrix instruction writes it
+} Web;
+
+typedef LIST(Web) WebList;
+
+// The webs that could move to AGPRs at no cost in any innermost loop. Their registers and operands
+// become FILE_EITHER.
+WebList accumulators_release(Arena *arena, Function *function);
+
+// If the function needs more registers than there are VGPRs, moves its accumulators to AGPRs, and
+// then other webs until the VGPRs are within `usable`.
+Edits accumulators_move(Arena *arena, const Liveness *liveness, WebList webs, Pressure usable);
+
+// A matrix instruction's addend, if that is a virtual register range like its result; else NULL.
+const Operand *accumulator_addend(const Instruction *instruction);
+
+#endif

@@ -1,0 +1,14 @@
+// Reads whole files.
+#ifndef IGLP_SUPPORT_FILE_H
+#define IGLP_SUPPORT_FILE_H
+
+#include "support/diagnostics.h"
+
+// The bytes, with a NUL after them and with no byte order mark; NULL after an error. The path "-"
+// is standard input.
+const char *file_read(Arena *arena, const char *path, size_t *size, Diagnostics *diagnostics);
+
+// The path as messages give it.
+const char *file_name(const char *path);
+
+#endif
