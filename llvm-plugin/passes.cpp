@@ -35,7 +35,7 @@ struct State : llvm::ImmutablePass {
     if (compile)
       arena_destroy(compile->arena);
     compile = nullptr;
-    memory = {};
+    memory = Memory();
   }
 
   std::optional<Names> names;

@@ -86,7 +86,7 @@ private:
     Remark remark(pass_name, name,
                   where.isValid() ? where : function.getFunction().getSubprogram(),
                   &function.front());
-    remark << llvm::ore::NV("Kernel", function.getName()) << ": " << text;
+    remark << llvm::DiagnosticInfoOptimizationBase::Argument("Kernel", function.getName()) << ": " << text;
     remarks.emit(remark);
   }
 
