@@ -1,0 +1,171 @@
+#include "harness.h"
+#include "random_region.h"
+
+#include "dag/effects.h"
+#include "dag/text.h"
+#include "driver/region.h"
+#include "schedule/frontier.h"
+#include "schedule/frugal.h"
+#include "support/text.h"
+#include "verify/order.h"
+
+// Counts the vector cells that are live below `position`, straight from the operands.
+static int32_t count_live(Arena *arena, const Region *region, const uint32_t *order,
+                          uint32_t position) {
+  Word *live = COPY(arena, Word, region->live_out, bitset_words(region->cell_count));
+  for (uint32_t i = region->count; i-- > position + 1;) {
+    FOR_EACH_CELL (cell, &region->instructions[order[i]], OPERAND_WRITE)
+      bitset_remove(live, cell);
+    FOR_EACH_CELL (cell, &region->instructions[order[i]], OPERAND_READ)
+      bitset_add(live, cell);
+  }
+  int32_t count = 0;
+  for (uint32_t i = 0; i < region->count; i++)
+    FOR_EACH_CELL (cell, &region->instructions[i], OPERAND_READ | OPERAND_WRITE) {
+      count += cell_of->file <= FILE_EITHER && bitset_has(live, cell);
+      bitset_remove(live, cell);
+    }
+  return count;
+}
+
+static void pressure_equals_a_count_of_live_cells(void **state) {
+  Random random = {1};
+  for (int trial = 0; trial < 100; trial++) {
+    Region *region = random_region(*state, &random, (RegionShape){30, trial % 2, false, 0});
+    const uint32_t *order = random_order(*state, &random, &region->dag);
+    Values values = values_find(*state, region);
+    const Pressure *profile = pressure_profile(*state, &values, order);
+    for (uint32_t i = 0; i < region->count; i++)
+      assert_int_equal(profile[i].in[POOL_VECTOR], count_live(*state, region, order, i));
+  }
+}
+
+static void no_allowed_pick_passes_the_limit(void **state) {
+  Random random = {2};
+  uint32_t refusals = 0;
+  for (int trial = 0; trial < 200; trial++) {
+    Region *region = random_region(*state, &random, (RegionShape){60, false, trial % 2, 0});
+    Values values = values_find(*state, region);
+    const uint32_t *lean =
+        frugal_order(*state, region, &region->dag, &values, order_identity(*state, region->count));
+    assert_true(dag_allows(*state, &region->dag, lean));
+    Pressure limit = pressure_peak(*state, &values, lean);
+    Frontier frontier = frontier_create(*state, &region->dag, &values);
+    frontier_limit(*state, &frontier, lean, limit);
+    while (frontier.ready_count) {
+      uint32_t node = frontier.ready[random_below(&random, frontier.ready_count)];
+      if (frontier_allows(&frontier, node))
+        frontier_take(&frontier, node);
+      else
+        refusals++;
+    }
+    assert_int_equal(pressure_excess(pressure_peak(*state, &values, frontier.order), limit), 0);
+  }
+  assert_true(refusals > 0);
+}
+
+static RegionResult schedule(Arena *arena, const Region *region, Options options) {
+  Diagnostics diagnostics = {.arena = arena};
+  Request request;
+  assert_true(request_parse(arena, &options, region->cpu, &request, &diagnostics));
+  RegionResult result = driver_schedule_region(arena, region, &request, true, &diagnostics);
+  assert_int_equal(diagnostics.list.count, 0);
+  return result;
+}
+
+static void every_strategy_and_solver_gives_a_right_order(void **state) {
+  const char *const strategies[] = {NULL,         "auto",           "small-gemm",
+                                    "exp-simple", "exp-interleave", "single-wave"};
+  const char *const solvers[] = {"balanced", "greedy"};
+  Random random = {3};
+  for (uint32_t trial = 0; trial < 144; trial++) {
+    RegionShape shape = {trial % 48, trial % 5 == 0, trial % 7 < 3, random_below(&random, 6)};
+    Region *region = random_region(*state, &random, shape);
+    region->in_loop = random_below(&random, 2);
+    Options options = {{[OPTION_STRATEGY] = strategies[trial / 2 % COUNT_OF(strategies)],
+                        [OPTION_SOLVER] = solvers[trial % 2]}};
+    RegionResult result = schedule(*state, region, options);
+    assert_null(verify_order(*state, region, result.order));
+    Dag asked = dag_extend(*state, &region->dag, result.solution.group_edges);
+    assert_true(dag_allows(*state, &asked, result.order));
+    assert_memory_equal(result.order, schedule(*state, region, options).order,
+                        region->count * sizeof(uint32_t));
+  }
+}
+
+static void auto_is_never_slower(void **state) {
+  Random random = {4};
+  uint32_t quicker = 0;
+  for (int trial = 0; trial < 30; trial++) {
+    Region *region = random_region(*state, &random, (RegionShape){40, trial % 2, trial % 3, 0});
+    region->in_loop = true;
+    RegionResult result = schedule(*state, region, (Options){{[OPTION_STRATEGY] = "auto"}});
+    assert_true(result.after.clocks <= result.before.clocks);
+    quicker += result.after.clocks < result.before.clocks;
+  }
+  assert_true(quicker > 20);
+}
+
+// Sixteen reads of four registers, each for one MFMA, under `directives`.
+static const Region *reads_then_products(Arena *arena, const char *directives) {
+  Text text = {.arena = arena};
+  text_print(&text, "iglp-dag 1\n.cpu gfx942\n.loop\n%s\n", directives);
+  for (int i = 0; i < 16; i++)
+    text_print(&text,
+               "%%r%d:v4 = ds_read_b128 %%address, %d\n"
+               "%%sum:v4 = v_mfma_f32_16x16x16_f16 %%r%d[0:1], %%r%d[2:3], %%sum\n",
+               i, 1024 * i, i, i);
+  Diagnostics diagnostics = {.arena = arena};
+  RegionList regions = {0};
+  assert_true(dag_text_read(arena, text.bytes, text.length, "test", NULL, &regions, &diagnostics));
+  return regions.items[0];
+}
+
+static const char tight[] = ".occupancy_limit 32 0 32 96\n.spill_limit 48 0 48 96";
+
+static void a_pipeline_bends_only_as_far_as_spills_require(void **state) {
+  Options options = {{[OPTION_PIPELINE] = "ds_read*16, mfma*16"}};
+  RegionResult result = schedule(*state, reads_then_products(*state, tight), options);
+  assert_in_range(result.after.pressure.in[POOL_VECTOR], 40, 48);
+  assert_int_equal(result.verdicts.items[0].outcome, OUTCOME_PARTLY_MET);
+  assert_int_equal(result.verdicts.items[0].cause, CAUSE_PRESSURE);
+
+  options.value[OPTION_FORCE_PIPELINE] = "";
+  result = schedule(*state, reads_then_products(*state, tight), options);
+  assert_int_equal(result.after.pressure.in[POOL_VECTOR], 16 * 4 + 4 + 1);
+  assert_int_equal(result.verdicts.items[0].outcome, OUTCOME_MET);
+}
+
+static void auto_reads_ahead_within_the_occupancy_limit(void **state) {
+  RegionResult result =
+      schedule(*state, reads_then_products(*state, tight), (Options){{[OPTION_STRATEGY] = "auto"}});
+  assert_true(result.after.pressure.in[POOL_VECTOR] <= 32);
+  assert_true(2 * result.after.clocks < result.before.clocks);
+  assert_non_null(result.pipeline);
+}
+
+static void the_checker_overrules_a_graph_that_lacks_edges(void **state) {
+  const Region *region = reads_then_products(*state, ".edges_listed");
+  Diagnostics diagnostics = {.arena = *state};
+  Request request;
+  Options options = {{[OPTION_PIPELINE] = "mfma*16, ds_read*16"}};
+  assert_true(request_parse(*state, &options, region->cpu, &request, &diagnostics));
+  RegionResult result = driver_schedule_region(*state, region, &request, true, &diagnostics);
+  assert_memory_equal(result.order, order_identity(*state, 32), 32 * sizeof(uint32_t));
+  assert_int_equal(diagnostics.list.count, 1);
+  assert_non_null(strstr(diagnostics.list.items[0].message, "keeps its input order"));
+  assert_int_not_equal(result.verdicts.items[0].outcome, OUTCOME_MET);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      ARENA_TEST(pressure_equals_a_count_of_live_cells),
+      ARENA_TEST(no_allowed_pick_passes_the_limit),
+      ARENA_TEST(every_strategy_and_solver_gives_a_right_order),
+      ARENA_TEST(auto_is_never_slower),
+      ARENA_TEST(a_pipeline_bends_only_as_far_as_spills_require),
+      ARENA_TEST(auto_reads_ahead_within_the_occupancy_limit),
+      ARENA_TEST(the_checker_overrules_a_graph_that_lacks_edges),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
