@@ -47,7 +47,7 @@ private:
 
 // What is kept of one function from pass to pass.
 struct Memory {
-  llvm::DenseMap<unsigned, uint32_t> ids; // by debug instruction number
+  llvm::DenseMap<const llvm::MachineInstr *, uint32_t> ids;
   std::vector<llvm::DebugLoc> hint_locations;
 };
 

@@ -320,18 +320,22 @@ Function *snapshot(Host *host, Arena *arena, WaitEncoding encoding) {
   return Snapshot(*host, arena, encoding).take();
 }
 
-// An instruction's address may be used again for another, but its debug number is never copied.
+// An instruction's address may be used again for another, which then lacks this flag.
+constexpr uint8_t remembered_flag = 0x80;
+
 void remember_ids(Host *host) {
-  for (auto [id, instruction] : llvm::enumerate(host->instructions))
-    host->memory.ids[instruction->getDebugInstrNum()] = id;
+  for (auto [id, instruction] : llvm::enumerate(host->instructions)) {
+    host->memory.ids[instruction] = id;
+    instruction->setAsmPrinterFlag(remembered_flag);
+  }
 }
 
 uint32_t *recall_ids(Host *host, Arena *arena) {
   uint32_t *ids = NEW(arena, uint32_t, host->instructions.size());
   for (auto [id, instruction] : llvm::enumerate(host->instructions)) {
-    ids[id] = host->memory.ids.lookup_or(instruction->peekDebugInstrNum(), no_index);
-    if (!host->function.useDebugInstrRef())
-      instruction->dropDebugNumber();
+    auto flag = static_cast<MachineInstr::CommentFlag>(remembered_flag);
+    ids[id] = instruction->getAsmPrinterFlag(flag) ? host->memory.ids.lookup(instruction) : no_index;
+    instruction->clearAsmPrinterFlag(flag);
   }
   return ids;
 }
