@@ -22,11 +22,11 @@ Register apply_detour(const Host &host, llvm::MachineInstr &instruction,
   if (part)
     register_class = uses.getTargetRegisterInfo()->getSubRegisterClass(register_class, part);
   Register fresh = uses.createVirtualRegister(register_class);
-  llvm::MachineInstrBuilder copy = llvm::BuildMI(
-      *instruction.getParent(),
-      std::next(llvm::MachineBasicBlock::iterator(instruction), operand.isDef()),
-      instruction.getDebugLoc(),
-      host.function.getSubtarget().getInstrInfo()->get(llvm::TargetOpcode::COPY));
+  llvm::MachineInstrBuilder copy =
+      llvm::BuildMI(*instruction.getParent(),
+                    std::next(llvm::MachineBasicBlock::iterator(instruction), operand.isDef()),
+                    instruction.getDebugLoc(),
+                    host.function.getSubtarget().getInstrInfo()->get(llvm::TargetOpcode::COPY));
   if (operand.isDef())
     copy.addDef(operand.getReg(), llvm::getUndefRegState(operand.isUndef()), part).addUse(fresh);
   else

@@ -11,7 +11,9 @@
 namespace iglp {
 namespace {
 
-std::string full_name(int option) { return std::string("iglp-") + option_descriptions[option].name; }
+std::string full_name(int option) {
+  return std::string("iglp-") + option_descriptions[option].name;
+}
 
 struct Flag {
   explicit Flag(int option) : name(full_name(option)), value(llvm::StringRef(name)) {

@@ -46,7 +46,8 @@ struct State : llvm::ImmutablePass {
 
 bool has_hints(const llvm::MachineFunction &function, const Names &names) {
   return llvm::any_of(function, [&](const llvm::MachineBasicBlock &block) {
-    return llvm::any_of(block, [&](const auto &instruction) { return is_hint(names, instruction); });
+    return llvm::any_of(block,
+                        [&](const auto &instruction) { return is_hint(names, instruction); });
   });
 }
 
@@ -119,16 +120,15 @@ const llvm::RegisterPass<Pass<SCHEDULE>> schedule_entry("iglp-schedule", "iglp: 
 const llvm::RegisterPass<Pass<SETTLE>> settle_entry("iglp-settle", "iglp: settle the order");
 const llvm::RegisterPass<Pass<FINISH>> finish_entry("iglp-finish", "iglp: report");
 
-const llvm::RegisterTargetPassConfigCallback
-    insertion([](llvm::TargetMachine &machine, auto &, llvm::TargetPassConfig *passes) {
-      if (!machine.getTargetTriple().isAMDGCN() ||
-          machine.getOptLevel() == llvm::CodeGenOptLevel::None)
-        return;
-      passes->insertPass(&llvm::RenameIndependentSubregsID, &Pass<PREPARE>::ID);
-      passes->insertPass(&llvm::MachineSchedulerID, &Pass<SCHEDULE>::ID);
-      passes->insertPass(&llvm::ExpandPostRAPseudosID, &Pass<SETTLE>::ID);
-      passes->insertPass(&llvm::PostMachineSchedulerID, &Pass<FINISH>::ID);
-    });
+const llvm::RegisterTargetPassConfigCallback insertion([](llvm::TargetMachine &machine, auto &,
+                                                          llvm::TargetPassConfig *passes) {
+  if (!machine.getTargetTriple().isAMDGCN() || machine.getOptLevel() == llvm::CodeGenOptLevel::None)
+    return;
+  passes->insertPass(&llvm::RenameIndependentSubregsID, &Pass<PREPARE>::ID);
+  passes->insertPass(&llvm::MachineSchedulerID, &Pass<SCHEDULE>::ID);
+  passes->insertPass(&llvm::ExpandPostRAPseudosID, &Pass<SETTLE>::ID);
+  passes->insertPass(&llvm::PostMachineSchedulerID, &Pass<FINISH>::ID);
+});
 
 } // namespace
 } // namespace iglp

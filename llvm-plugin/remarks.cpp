@@ -41,8 +41,8 @@ public:
     std::string text = "iglp: in " + function.getName().str() + ": ";
     // A place outside the source, such as a column of a pipeline, goes into the text.
     if (location.file && !where.isValid())
-      text += arena_format(compile.arena, "%s:%u:%u: ", location.file, location.line,
-                           location.column);
+      text +=
+          arena_format(compile.arena, "%s:%u:%u: ", location.file, location.line, location.column);
     text += message;
     llvm::LLVMContext &context = function.getFunction().getContext();
     if (where.isValid())
@@ -83,10 +83,10 @@ private:
 
   template <class Remark> void emit(const char *name, Location location, const char *text) {
     llvm::DiagnosticLocation where = find(location);
-    Remark remark(pass_name, name,
-                  where.isValid() ? where : function.getFunction().getSubprogram(),
+    Remark remark(pass_name, name, where.isValid() ? where : function.getFunction().getSubprogram(),
                   &function.front());
-    remark << llvm::DiagnosticInfoOptimizationBase::Argument("Kernel", function.getName()) << ": " << text;
+    remark << llvm::DiagnosticInfoOptimizationBase::Argument("Kernel", function.getName()) << ": "
+           << text;
     remarks.emit(remark);
   }
 

@@ -334,7 +334,8 @@ uint32_t *recall_ids(Host *host, Arena *arena) {
   uint32_t *ids = NEW(arena, uint32_t, host->instructions.size());
   for (auto [id, instruction] : llvm::enumerate(host->instructions)) {
     auto flag = static_cast<MachineInstr::CommentFlag>(remembered_flag);
-    ids[id] = instruction->getAsmPrinterFlag(flag) ? host->memory.ids.lookup(instruction) : no_index;
+    ids[id] =
+        instruction->getAsmPrinterFlag(flag) ? host->memory.ids.lookup(instruction) : no_index;
     instruction->clearAsmPrinterFlag(flag);
   }
   return ids;

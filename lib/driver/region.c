@@ -24,8 +24,8 @@ static void add_strategy_hint(Plan *plan, RegionResult *result, const Hint *hint
   const Strategy *strategy = strategy_by_number(hint->mask);
   const char *subject = arena_format(plan->arena, "iglp_opt(%d)", (int32_t)hint->mask);
   if (!strategy) {
-    diagnose(diagnostics, SEVERITY_WARNING, hint->location,
-             "%s names no strategy: expected 0 to 3", subject);
+    diagnose(diagnostics, SEVERITY_WARNING, hint->location, "%s names no strategy: expected 0 to 3",
+             subject);
     plan_decline(plan, WISH_STRATEGY, subject, hint->location, "there is no such strategy");
   } else if (!lowest) {
     plan_decline(plan, WISH_STRATEGY, subject, hint->location,
@@ -102,8 +102,9 @@ static void explain_auto(Arena *arena, RegionResult *result) {
   const Region *region = result->region;
   if (result->left_alone) {
     APPEND(arena, &result->notes,
-           arena_format(arena, "auto keeps %s order of %s: at %d modelled clocks, it found none "
-                               "better",
+           arena_format(arena,
+                        "auto keeps %s order of %s: at %d modelled clocks, it found none "
+                        "better",
                         region->host_order ? "LLVM's" : "the input", region->block,
                         result->before.clocks));
     return;

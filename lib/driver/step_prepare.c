@@ -19,7 +19,8 @@ static bool choose_machine(Compile *compile) {
   Machine *machine = COPY(compile->arena, Machine, request->machine, 1);
   machine->xnack &= !subject->xnack_off;
   // A wave of twice the lanes takes twice the store.
-  machine->registers.per_simd = machine->registers.per_simd * machine->wave_size / subject->wave_size;
+  machine->registers.per_simd =
+      machine->registers.per_simd * machine->wave_size / subject->wave_size;
   machine->registers.granule =
       MAXIMUM(1, machine->registers.granule * machine->wave_size / subject->wave_size);
   machine->wave_size = subject->wave_size;
@@ -32,8 +33,8 @@ static bool will_be_ordered(const Span *span, Choice choice) {
   bool ordered = span->chosen && choice != CHOICE_NONE;
   for (uint32_t i = 0; i < span->hints.count; i++) {
     const Hint *hint = &span->hints.items[i];
-    ordered |= hint->kind != HINT_STRATEGY ||
-               (choice == CHOICE_HINTS && strategy_by_number(hint->mask));
+    ordered |=
+        hint->kind != HINT_STRATEGY || (choice == CHOICE_HINTS && strategy_by_number(hint->mask));
   }
   return ordered;
 }

@@ -127,8 +127,7 @@ static void move_to_agprs(Step *step) {
   Function *function = step_snapshot(compile, step->scratch);
   WebList webs = accumulators_release(step->scratch, function);
   Liveness liveness = liveness_compute(step->scratch, function);
-  Edits edits =
-      accumulators_move(step->scratch, &liveness, webs, search_usable(step->spill_limit));
+  Edits edits = accumulators_move(step->scratch, &liveness, webs, search_usable(step->spill_limit));
   if (step_edit(compile, step->scratch, function, &edits))
     APPEND(compile->arena, &compile->result.notes,
            arena_format(compile->arena,

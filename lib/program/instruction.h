@@ -54,10 +54,10 @@ typedef struct Operand {
 } Operand;
 
 typedef enum InstructionFlag {
-  INSTRUCTION_BOUNDARY = 1 << 0,  // ends a region and belongs to none
-  INSTRUCTION_ORDERED = 1 << 1,   // a volatile or atomic access: as TRAIT_SIDE_EFFECTS
-  INSTRUCTION_INVARIANT = 1 << 2, // loads memory that nothing writes
-  INSTRUCTION_SPILL = 1 << 3,     // a spill or a reload
+  INSTRUCTION_BOUNDARY = 1 << 0,   // ends a region and belongs to none
+  INSTRUCTION_ORDERED = 1 << 1,    // a volatile or atomic access: as TRAIT_SIDE_EFFECTS
+  INSTRUCTION_INVARIANT = 1 << 2,  // loads memory that nothing writes
+  INSTRUCTION_SPILL = 1 << 3,      // a spill or a reload
   INSTRUCTION_HALF_CELLS = 1 << 8, // names a 16-bit register of a compiler's
 } InstructionFlag;
 

@@ -1,5 +1,6 @@
-// Edits that keep accumulators out of the allocator's way. Order alone cannot stop a large GEMM from
-// spilling: LLVM selects the VGPR form of each MFMA, and gives each result a register of its own.
+// Edits that keep accumulators out of the allocator's way. Order alone cannot stop a large GEMM
+// from spilling: LLVM selects the VGPR form of each MFMA, and gives each result a register of its
+// own.
 #ifndef IGLP_SCHEDULE_ACCUMULATORS_H
 #define IGLP_SCHEDULE_ACCUMULATORS_H
 
