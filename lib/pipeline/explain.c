@@ -128,16 +128,19 @@ static const char *describe_inversion(Arena *arena, const Plan *plan, const Pipe
   return text_string(&text);
 }
 
+typedef enum Completion { COMPLETION_NONE, COMPLETION_FROM_START, COMPLETION_FROM_END } Completion;
+
 // Each node's stage, or NONE, once the candidates that were left out have filled the short groups:
 // from the first group and the first node on, or from the last.
 static uint32_t *complete_assignment(Arena *arena, const Pipeline *pipeline,
-                                     const IndexList *members, uint32_t count, bool from_the_end) {
+                                     const IndexList *members, uint32_t count, Completion way) {
+  bool from_the_end = way == COMPLETION_FROM_END;
   uint32_t *stage_of = memset(NEW(arena, uint32_t, count), 0xFF, sizeof(uint32_t) * count);
   uint32_t *passed = NEW(arena, uint32_t, pipeline->supplies.count);
   for (uint32_t i = 0; i < pipeline->stages.count; i++)
     for (uint32_t k = 0; k < members[pipeline->stages.items[i].group].count; k++)
       stage_of[members[pipeline->stages.items[i].group].items[k]] = i;
-  for (uint32_t step = 0; step < pipeline->stages.count; step++) {
+  for (uint32_t step = 0; way != COMPLETION_NONE && step < pipeline->stages.count; step++) {
     uint32_t i = from_the_end ? pipeline->stages.count - 1 - step : step;
     const Stage *stage = &pipeline->stages.items[i];
     uint32_t size = members[stage->group].count;
@@ -179,9 +182,9 @@ static Inversion find_inversion(const Pipeline *pipeline, const Reach *reach,
 
 const char *explain_dependence(Arena *arena, const Plan *plan, const Pipeline *pipeline,
                                const Reach *reach, const IndexList *members) {
-  for (int from_the_end = 0; from_the_end < 2; from_the_end++) {
+  for (Completion way = COMPLETION_NONE; way <= COMPLETION_FROM_END; way++) {
     Inversion inversion = find_inversion(
-        pipeline, reach, complete_assignment(arena, pipeline, members, reach->count, from_the_end));
+        pipeline, reach, complete_assignment(arena, pipeline, members, reach->count, way));
     if (inversion.early != NONE)
       return describe_inversion(arena, plan, pipeline, inversion);
   }

@@ -27,13 +27,15 @@ static uint32_t count_achieved(Arena *arena, const Plan *plan, const Pipeline *p
   return score_candidates(arena, pipeline, order, plan->region->count);
 }
 
+// A recipe fixes no counts: it asks for the members that the solver gave it.
 static uint64_t count_requested(const Plan *plan, const Pipeline *pipeline,
                                 const IndexList *members) {
-  if (is_strategy(plan, pipeline))
-    return pipeline->fillable;
   uint64_t requested = 0;
-  for (uint32_t i = 0; i < pipeline->stages.count; i++)
-    requested += explain_requested(plan, &pipeline->stages.items[i], members);
+  for (uint32_t i = 0; i < pipeline->stages.count; i++) {
+    const Stage *stage = &pipeline->stages.items[i];
+    requested += is_strategy(plan, pipeline) ? members[stage->group].count
+                                             : explain_requested(plan, stage, members);
+  }
   return requested;
 }
 
@@ -68,39 +70,60 @@ static uint32_t count_promised(const Judge *judge, const Pipeline *pipeline) {
   return count_achieved(arena, judge->plan, pipeline, judge->solution, order);
 }
 
-// For a pipeline that fills fewer slots than it has candidates for. To tell the region's fault from
-// the solver's, it is solved again with no other hint. Returns the slots that are spare after all.
-static uint32_t find_obstacle(Judge *judge, const Pipeline *pipeline, uint32_t achieved,
-                              Verdict *verdict) {
-  const Plan *plan = judge->plan;
-  Arena *arena = judge->scratch;
-  if (count_promised(judge, pipeline) > achieved) {
-    add_cause(judge->results, verdict, judge->pressure_reason ? CAUSE_PRESSURE : CAUSE_SOLVER,
-              judge->pressure_reason ? judge->pressure_reason
-                                     : "the solver's order was not the one kept");
-    return 0;
-  }
+static const Reach *region_reach(Judge *judge) {
   if (!judge->reach.above)
-    judge->reach = reach_create(arena, &plan->region->dag);
-  Fit alone = walk_best(arena, plan, pipeline, &judge->reach, judge->order);
-  // A recipe fixes no counts: what the region's own dependences keep out of it is not asked for.
-  uint32_t spare =
-      is_strategy(plan, pipeline) ? pipeline->fillable - MAXIMUM(alone.filled, achieved) : 0;
-  if (alone.filled > achieved) {
-    const Wish *rival = find_rival(judge, pipeline);
-    add_cause(judge->results, verdict, rival ? CAUSE_CONFLICT : CAUSE_SOLVER,
-              rival ? arena_format(arena, "it conflicts with %s; alone it would fill %u",
-                                   rival->subject, alone.filled)
-                    : arena_format(
-                          arena, "the solver's choice of members falls short of one that fills %u",
-                          alone.filled));
-  }
-  if (alone.filled < pipeline->fillable && !is_strategy(plan, pipeline)) {
-    const char *chain = explain_dependence(arena, plan, pipeline, &judge->reach, alone.members);
-    add_cause(judge->results, verdict, chain ? CAUSE_DEPENDENCE : CAUSE_CANDIDATES,
-              chain ? chain : "too few candidates meet the groups' conditions");
-  }
-  return spare;
+    judge->reach = reach_create(judge->scratch, &judge->plan->region->dag);
+  return &judge->reach;
+}
+
+static bool blame_scheduler(const Judge *judge, const Pipeline *pipeline, uint32_t achieved,
+                            Verdict *verdict) {
+  if (count_promised(judge, pipeline) <= achieved)
+    return false;
+  if (judge->pressure_reason)
+    add_cause(judge->results, verdict, CAUSE_PRESSURE, judge->pressure_reason);
+  else
+    add_cause(judge->results, verdict, CAUSE_SOLVER, "the solver's order was not the one kept");
+  return true;
+}
+
+static void blame_solver(const Judge *judge, const Pipeline *pipeline, uint32_t possible,
+                         Verdict *verdict) {
+  const Wish *rival = find_rival(judge, pipeline);
+  const char *explanation =
+      rival ? arena_format(judge->scratch, "it conflicts with %s; alone it would place %u",
+                           rival->subject, possible)
+            : arena_format(judge->scratch, "another choice of members would place %u", possible);
+  add_cause(judge->results, verdict, rival ? CAUSE_CONFLICT : CAUSE_SOLVER, explanation);
+}
+
+// For a pipeline that fills fewer slots than it has candidates for. To tell the region's fault from
+// the solver's, it is solved again with no other hint.
+static void find_obstacle(Judge *judge, const Pipeline *pipeline, uint32_t achieved,
+                          Verdict *verdict) {
+  const Reach *reach = region_reach(judge);
+  Fit alone = walk_best(judge->scratch, judge->plan, pipeline, reach, judge->order);
+  if (alone.filled > achieved)
+    blame_solver(judge, pipeline, alone.filled, verdict);
+  if (alone.filled == pipeline->fillable)
+    return;
+  const char *chain =
+      explain_dependence(judge->scratch, judge->plan, pipeline, reach, alone.members);
+  add_cause(judge->results, verdict, chain ? CAUSE_DEPENDENCE : CAUSE_CANDIDATES,
+            chain ? chain : "too few candidates meet the groups' conditions");
+}
+
+// For a strategy whose members could not all stand in the order of their groups.
+static void find_missed_edge(Judge *judge, const Pipeline *pipeline, Verdict *verdict) {
+  const char *chain = explain_dependence(judge->scratch, judge->plan, pipeline, region_reach(judge),
+                                         judge->solution->members);
+  const Wish *rival = find_rival(judge, pipeline);
+  if (chain)
+    add_cause(judge->results, verdict, CAUSE_DEPENDENCE, chain);
+  else
+    add_cause(judge->results, verdict, CAUSE_CONFLICT,
+              arena_format(judge->scratch, "it conflicts with %s",
+                           rival ? rival->subject : "its own other pipeline"));
 }
 
 static void judge_pipeline(Judge *judge, const Pipeline *pipeline, Verdict *verdict) {
@@ -108,16 +131,21 @@ static void judge_pipeline(Judge *judge, const Pipeline *pipeline, Verdict *verd
   const IndexList *members = judge->solution->members;
   uint64_t requested = count_requested(plan, pipeline, members);
   uint32_t achieved = count_achieved(judge->scratch, plan, pipeline, judge->solution, judge->order);
-  if (achieved < MINIMUM(requested, pipeline->fillable))
-    requested -= find_obstacle(judge, pipeline, achieved, verdict);
-  if (achieved < requested && !is_strategy(plan, pipeline)) {
-    Cause cause = CAUSE_NONE;
-    const char *shortage = explain_shortage(judge->scratch, plan, pipeline, members, &cause);
-    if (shortage)
-      add_cause(judge->results, verdict, cause, shortage);
-  }
   verdict->requested += requested;
   verdict->achieved += MINIMUM(achieved, requested);
+  if (achieved >= requested)
+    return;
+  if (is_strategy(plan, pipeline)) {
+    if (!verdict->explanation && !blame_scheduler(judge, pipeline, achieved, verdict))
+      find_missed_edge(judge, pipeline, verdict);
+    return;
+  }
+  if (achieved < pipeline->fillable && !blame_scheduler(judge, pipeline, achieved, verdict))
+    find_obstacle(judge, pipeline, achieved, verdict);
+  Cause cause = CAUSE_NONE;
+  const char *shortage = explain_shortage(judge->scratch, plan, pipeline, members, &cause);
+  if (shortage)
+    add_cause(judge->results, verdict, cause, shortage);
 }
 
 // The barrier is no instruction, so it stands wherever the fewest have crossed it.
