@@ -3,10 +3,10 @@
 
 #include <string.h>
 
-static const Observer *const gpu_needs[] = {NULL};
+static const Observer *const gpu_needs[] = {&wait_counter_observer, &wait_state_observer, NULL};
 static const Observer *const gpu_timing[] = {
-    &completion_observer, &alu_observer,   &matrix_observer, &lds_observer,
-    &global_observer,     &issue_observer, NULL};
+    &completion_observer, &alu_observer, &matrix_observer, &lds_observer, &global_observer,
+    &issue_observer,      NULL};
 
 // clang-format off
 
