@@ -47,6 +47,8 @@ iglp_sources(core_sources lib/support/*.c lib/program/*.c lib/dag/*.c lib/machin
 add_library(iglp_core STATIC ${core_sources})
 target_link_libraries(iglp_core PUBLIC PkgConfig::JANSSON)
 
+include(cmake/library.cmake)
+
 if(IGLP_LLVM)
   include(cmake/llvm.cmake)
 endif()

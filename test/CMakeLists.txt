@@ -14,6 +14,8 @@ foreach(source ${unit_tests})
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endforeach()
 
+add_subdirectory(api)
+
 if(IGLP_LLVM)
   find_program(IGLP_LIT NAMES lit-22 lit HINTS ${IGLP_LLVM_TOOLS} REQUIRED)
   configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)

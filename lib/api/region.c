@@ -1,0 +1,71 @@
+#include "api/context.h"
+
+#include "dag/text.h"
+
+#define SAME_CLASS(name) ((int)IGLP_##name == (int)CLASS_##name)
+_Static_assert(SAME_CLASS(ALU) && SAME_CLASS(VALU) && SAME_CLASS(SALU) && SAME_CLASS(MFMA) &&
+                   SAME_CLASS(VMEM) && SAME_CLASS(VMEM_READ) && SAME_CLASS(VMEM_WRITE) &&
+                   SAME_CLASS(DS) && SAME_CLASS(DS_READ) && SAME_CLASS(DS_WRITE) &&
+                   SAME_CLASS(TRANS) && SAME_CLASS(LDS_DMA),
+               "masks pass through unchanged");
+
+const iglp_region *const *api_read(iglp_context *context, const char *text, size_t length,
+                                   const char *origin, const char *cpu) {
+  Arena *arena = arena_scratch(context->arena);
+  RegionList read = {0};
+  if (!dag_text_read(arena, text, length, arena_string(context->arena, origin, strlen(origin)), cpu,
+                     &read, &context->diagnostics)) {
+    arena_destroy(arena);
+    return NULL;
+  }
+  const iglp_region **regions = NEW(arena, const iglp_region *, read.count + 1);
+  for (uint32_t i = 0; i < read.count; i++)
+    regions[i] = COPY(arena, iglp_region, &(iglp_region){*read.items[i]}, 1);
+  return regions;
+}
+
+typedef struct Reading {
+  const char *text;
+  size_t length;
+  const char *origin;
+  const iglp_region *const **regions;
+} Reading;
+
+static void read_regions(iglp_context *context, void *arguments) {
+  const Reading *reading = arguments;
+  *reading->regions = api_read(context, reading->text, reading->length, reading->origin, NULL);
+}
+
+iglp_status iglp_read(iglp_context *context, const char *text, size_t length, const char *origin,
+                      const iglp_region *const **regions) {
+  *regions = NULL;
+  return api_run(context, read_regions,
+                 &(Reading){text, length, origin ? origin : "<text>", regions});
+}
+
+typedef struct Writing {
+  const iglp_region *region;
+  const char **text;
+} Writing;
+
+static void write_region(iglp_context *context, void *arguments) {
+  const Writing *writing = arguments;
+  Text text = {.arena = context->diagnostics.arena};
+  dag_text_write(&text, &writing->region->region);
+  *writing->text = arena_string(context->arena, text.bytes, text.length);
+}
+
+iglp_status iglp_write(iglp_context *context, const iglp_region *region, const char **text) {
+  *text = NULL;
+  return api_run(context, write_region, &(Writing){region, text});
+}
+
+uint32_t iglp_region_size(const iglp_region *region) { return region->region.count; }
+
+const char *iglp_region_opcode(const iglp_region *region, uint32_t node) {
+  return node < region->region.count ? region->region.instructions[node].opcode->name : NULL;
+}
+
+uint32_t iglp_region_classes(const iglp_region *region, uint32_t node) {
+  return node < region->region.count ? region->region.instructions[node].opcode->classes : 0;
+}

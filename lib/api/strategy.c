@@ -1,0 +1,102 @@
+#include "api/context.h"
+
+#include "pipeline/rule.h"
+#include "support/limits.h"
+
+#include <string.h>
+
+struct iglp_plan {
+  iglp_context *context;
+  Plan *plan;
+  uint32_t first_group;
+  const char *mistake; // of the caller's, which declines the region
+  bool *exhausted;
+};
+
+struct iglp_trial {
+  const Trial *trial;
+};
+
+typedef struct Callback {
+  iglp_rule *rule;
+  void *data;
+} Callback;
+
+typedef struct Addition {
+  Plan *plan;
+  Group group;
+  Callback callback;
+} Addition;
+
+// Each call has a guard of its own, so that no jump passes through the caller's frames.
+static void add(iglp_plan *plan, void (*work)(void *addition), Addition addition) {
+  addition.plan = plan->plan;
+  if (!*plan->exhausted && !plan->mistake)
+    *plan->exhausted = !arena_guard(plan->plan->arena, work, &addition);
+}
+
+static void add_group(void *opaque) {
+  const Addition *addition = opaque;
+  plan_append(addition->plan, addition->group.sync_id, addition->group.mask,
+              addition->group.capacity);
+}
+
+uint32_t iglp_plan_add_group(iglp_plan *plan, uint32_t mask, uint32_t size, int32_t sync_id) {
+  uint32_t index = plan->plan->groups.count;
+  if (index >= LIMIT_GROUPS)
+    plan->mistake = "it asks for too many groups";
+  add(plan, add_group, (Addition){.group = {.mask = mask, .capacity = size, .sync_id = sync_id}});
+  return index;
+}
+
+static bool ask_caller(const Rule *rule, const Trial *trial, uint32_t node) {
+  const Callback *callback = rule->context;
+  return callback->rule(&(iglp_trial){trial}, node, callback->data);
+}
+
+static void add_rule(void *opaque) {
+  const Addition *addition = opaque;
+  const Callback *callback = COPY(addition->plan->arena, Callback, &addition->callback, 1);
+  plan_add_rule(addition->plan, (Rule){.accepts = ask_caller, .context = callback});
+}
+
+void iglp_plan_add_rule(iglp_plan *plan, iglp_rule *rule, void *data) {
+  if (plan->plan->groups.count == plan->first_group)
+    plan->mistake = "it adds a rule before any group";
+  add(plan, add_rule, (Addition){.callback = {rule, data}});
+}
+
+static const char *build(Plan *inner, void *opaque) {
+  iglp_plan *plan = opaque;
+  plan->plan = inner;
+  plan->first_group = inner->groups.count;
+  // A handle's first member is its region.
+  const iglp_region *region = (const iglp_region *)inner->region;
+  const char *reason = plan->context->strategy(plan, region, plan->context->strategy_data);
+  reason = plan->mistake ? plan->mistake : reason;
+  if (!reason)
+    return NULL;
+  inner->groups.count = plan->first_group;
+  return arena_string(inner->arena, reason, strlen(reason));
+}
+
+Strategy api_strategy(Arena *arena, iglp_context *context, bool *exhausted) {
+  iglp_plan *plan = NEW(arena, iglp_plan, 1);
+  plan->context = context;
+  plan->exhausted = exhausted;
+  return (Strategy){.name = context->strategy_name, .build = build, .context = plan};
+}
+
+uint32_t iglp_trial_group(const iglp_trial *trial) { return trial->trial->group; }
+
+const uint32_t *iglp_trial_members(const iglp_trial *trial, uint32_t group, uint32_t *count) {
+  IndexList members =
+      group < trial->trial->plan->groups.count ? trial->trial->members[group] : (IndexList){0};
+  *count = members.count;
+  return members.items;
+}
+
+bool iglp_trial_reaches(const iglp_trial *trial, uint32_t from, uint32_t to) {
+  uint32_t count = trial->trial->plan->region->count;
+  return from < count && to < count && reach_has(trial->trial->reach, from, to);
+}
