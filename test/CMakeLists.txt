@@ -17,6 +17,11 @@ endforeach()
 add_subdirectory(api)
 
 if(IGLP_LLVM)
+  add_library(mutation_oracle MODULE oracle/mutation.cpp)
+  target_link_libraries(mutation_oracle PRIVATE iglp_core iglp_llvm_headers)
+  set_target_properties(mutation_oracle PROPERTIES OUTPUT_NAME mutation-oracle PREFIX ""
+                        LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
   find_program(IGLP_LIT NAMES lit-22 lit HINTS ${IGLP_LLVM_TOOLS} REQUIRED)
   configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
   add_test(NAME lit COMMAND ${IGLP_LIT} --succinct --verbose ${CMAKE_CURRENT_BINARY_DIR}/lit)
