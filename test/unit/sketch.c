@@ -45,7 +45,11 @@ void sketch_random_edges(Sketch *sketch, Random *random, uint32_t percent) {
 
 void sketch_group(Sketch *sketch, uint32_t mask, int32_t size, int32_t sync_id) {
   APPEND(sketch->arena, &sketch->hints,
-         (Hint){HINT_GROUP, sketch->instructions.count, mask, size, sync_id, {0}});
+         (Hint){.kind = HINT_GROUP,
+                .position = sketch->instructions.count,
+                .mask = mask,
+                .size = size,
+                .sync_id = sync_id});
 }
 
 void sketch_barrier(Sketch *sketch, uint32_t mask) {
