@@ -182,8 +182,25 @@ static const char *read_opcode_name(InstructionReader *reader) {
   return name;
 }
 
+static const Opcode *read_known_opcode(InstructionReader *reader) {
+  const char *name = read_opcode_name(reader);
+  uint32_t index = names_find(&reader->opcode_names, name);
+  if (index == NONE) {
+    index = opcode_from_name(reader->opcodes, name, strlen(name))->index;
+    names_set(&reader->opcode_names, name, index);
+  }
+  return reader->opcodes->list.items[index];
+}
+
+static const Opcode *read_part_opcode(InstructionReader *reader) {
+  const Opcode *part = read_known_opcode(reader);
+  if (part->parts.count)
+    line_expected(reader->scanner, "an opcode that is no bundle");
+  return part;
+}
+
 void dag_text_read_opcode(InstructionReader *reader) {
-  static const Keyword flags_word[] = {{"flags", 0}, {0}};
+  static const Keyword flags_word[] = {{"flags", 0}, {0}}, parts_word[] = {{"parts", 0}, {0}};
   LineScanner *scanner = reader->scanner;
   const char *name = read_opcode_name(reader);
   uint32_t traits = read_traits(scanner);
@@ -193,7 +210,17 @@ void dag_text_read_opcode(InstructionReader *reader) {
     flags = line_bits(scanner);
     line_require(scanner, ")");
   }
-  names_set(&reader->opcode_names, name, opcode_add(reader->opcodes, name, flags, traits)->index);
+  Opcode parts = {0};
+  if (line_accept_keyword(scanner, parts_word)) {
+    line_require(scanner, "(");
+    do
+      APPEND(scanner->arena, &parts.parts, read_part_opcode(reader));
+    while (parts.parts.count < LIMIT_BUNDLE_PARTS && line_accept(scanner, ","));
+    line_require(scanner, ")");
+  }
+  Opcode *opcode = opcode_add(reader->opcodes, name, flags, traits);
+  opcode->parts = parts.parts;
+  names_set(&reader->opcode_names, name, opcode->index);
 }
 
 static void read_operation(InstructionReader *reader, Instruction *instruction) {
@@ -208,13 +235,7 @@ static void read_operation(InstructionReader *reader, Instruction *instruction) 
     instruction->wait = wait_from_inline_asm(reader->wait_encoding, source);
     return;
   }
-  const char *name = read_opcode_name(reader);
-  uint32_t index = names_find(&reader->opcode_names, name);
-  if (index == NONE) {
-    index = opcode_from_name(reader->opcodes, name, strlen(name))->index;
-    names_set(&reader->opcode_names, name, index);
-  }
-  instruction->opcode = reader->opcodes->list.items[index];
+  instruction->opcode = read_known_opcode(reader);
 }
 
 Location dag_text_read_location(LineScanner *scanner, Location otherwise) {

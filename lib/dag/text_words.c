@@ -13,20 +13,18 @@ const Keyword text_traits[] = {{"loads", TRAIT_LOADS},
                                {"unmodelled", TRAIT_UNMODELLED},
                                {0}};
 
-const Keyword text_operand_flags[] = {{"implicit", OPERAND_IMPLICIT},
-                                      {"early_clobber", OPERAND_EARLY_CLOBBER},
-                                      {"starts", OPERAND_STARTS_VALUE},
-                                      {"takes_agpr", OPERAND_TAKES_AGPR},
-                                      {0}};
+const Keyword text_operand_flags[] = {
+    {"implicit", OPERAND_IMPLICIT},   {"early_clobber", OPERAND_EARLY_CLOBBER},
+    {"starts", OPERAND_STARTS_VALUE}, {"takes_agpr", OPERAND_TAKES_AGPR},
+    {"fixed", OPERAND_FIXED},         {0}};
 
 const Keyword text_operand_roles[] = {
     {"writes", OPERAND_WRITE}, {"updates", OPERAND_READ | OPERAND_WRITE}, {"undef", 0}, {0}};
 
-const Keyword text_instruction_flags[] = {{"boundary", INSTRUCTION_BOUNDARY},
-                                          {"volatile", INSTRUCTION_ORDERED},
-                                          {"invariant", INSTRUCTION_INVARIANT},
-                                          {"spill", INSTRUCTION_SPILL},
-                                          {0}};
+const Keyword text_instruction_flags[] = {
+    {"boundary", INSTRUCTION_BOUNDARY},     {"volatile", INSTRUCTION_ORDERED},
+    {"invariant", INSTRUCTION_INVARIANT},   {"spill", INSTRUCTION_SPILL},
+    {"half_cells", INSTRUCTION_HALF_CELLS}, {0}};
 
 const Keyword text_counters[] = {{"vmcnt", COUNTER_LOAD},
                                  {"vscnt", COUNTER_STORE},

@@ -77,7 +77,7 @@ static void measure_registers(Writer *writer, const Instruction *instructions, u
   for (uint32_t i = 0; instructions && i < count; i++)
     for (uint32_t k = 0; k < instructions[i].operand_count; k++) {
       const Operand *operand = &instructions[i].operands[k];
-      if (!operand->count || operand->cell < CELL_FIRST_VIRTUAL)
+      if (!operand_is_virtual(operand))
         continue;
       Extent *extent = extent_of(writer, operand);
       extent->first = MINIMUM(extent->first, operand->cell);
@@ -131,12 +131,18 @@ static void define_opcode(Writer *writer, const Opcode *opcode) {
   const Opcode *assumed = index == NONE
                               ? opcode_from_name(&writer->known, opcode->name, strlen(opcode->name))
                               : writer->known.list.items[index];
-  if (assumed->flags != opcode->flags || assumed->traits != opcode->traits) {
+  if (assumed->flags != opcode->flags || assumed->traits != opcode->traits || opcode->parts.count) {
     assumed = opcode_add(&writer->known, opcode->name, opcode->flags, opcode->traits);
     text_print(writer->text, ".opcode ");
     write_name(writer->text, opcode->name);
     write_set(writer->text, text_traits, opcode->traits, " ", "");
-    text_print(writer->text, opcode->flags ? " flags(0x%" PRIX64 ")\n" : "\n", opcode->flags);
+    if (opcode->flags)
+      text_print(writer->text, " flags(0x%" PRIX64 ")", opcode->flags);
+    for (uint32_t i = 0; i < opcode->parts.count; i++) {
+      text_print(writer->text, i ? ", " : " parts(");
+      write_name(writer->text, opcode->parts.items[i]->name);
+    }
+    text_print(writer->text, opcode->parts.count ? ")\n" : "\n");
   }
   names_set(&writer->defined, opcode->name, assumed->index);
 }
@@ -175,8 +181,11 @@ static void write_attributes(Text *text, const Instruction *instruction, uint32_
 static void write_instruction(Writer *writer, const char *directive, uint32_t node,
                               const Instruction *instruction) {
   Text *text = writer->text;
-  if (!opcode_has(instruction->opcode, TRAIT_INLINE_ASM))
+  if (!opcode_has(instruction->opcode, TRAIT_INLINE_ASM)) {
+    for (uint32_t i = 0; i < instruction->opcode->parts.count; i++)
+      define_opcode(writer, instruction->opcode->parts.items[i]);
     define_opcode(writer, instruction->opcode);
+  }
   if (directive)
     text_print(text, "%s ", directive);
   else

@@ -126,6 +126,7 @@ RegionResult driver_schedule_region(Arena *arena, const Region *region, const Re
                          .baseline = host_is_safe ? region->host_order : input};
   Choice choice = chosen ? request->choice : CHOICE_HINTS;
   Plan *plan = plan_create(arena, region, request->solver == SOLVER_GREEDY);
+  plan->itineraries = request->machine->itineraries;
   plan_add_barriers(plan);
   add_choice(plan, &result, request, choice, diagnostics);
   result.plan = plan;

@@ -96,12 +96,17 @@ typedef struct Machine {
   // The target's parts, each list ending in NULL: those that say which waits and nops an
   // instruction needs, and those that say when it issues.
   const struct Observer *const *need_observers, *const *timing_observers;
+  // Where this is not NULL, it takes the place of all the figures above.
+  const struct Itineraries *itineraries;
 } Machine;
 
 // NULL if there is no built-in model of that processor.
 const Machine *machine_find(const char *cpu);
 // The built-in models, one by one; NULL past the last.
 const Machine *machine_at(uint32_t index);
+
+const Machine *machine_from_itineraries(Arena *arena, const char *cpu,
+                                        struct Itineraries *itineraries);
 
 // Waves on a SIMD, as registers alone allow.
 uint32_t machine_occupancy(const Machine *machine, Pressure pressure);

@@ -1,5 +1,7 @@
 #include "machine/model.h"
 
+#include "machine/itinerary.h"
+
 typedef struct Part {
   Observer observer;
   void *state;
@@ -10,6 +12,7 @@ typedef LIST(Part) PartList;
 struct Model {
   const Machine *machine;
   const Demand *demands;
+  const Route *routes; // NULL unless the machine has itineraries; it then has no demands
   PartList parts;
   PartList pair; // for what stands between two instructions on their own
   int32_t clock, drained;
@@ -26,7 +29,10 @@ Model *model_create(Arena *arena, const Machine *machine, const OpcodeTable *opc
                     uint32_t cell_count, ModelMode mode) {
   Model *model = NEW(arena, Model, 1);
   model->machine = machine = COPY(arena, Machine, machine, 1);
-  model->demands = demands_create(arena, machine, opcodes);
+  if (machine->itineraries)
+    model->routes = routes_create(arena, machine->itineraries, opcodes);
+  else
+    model->demands = demands_create(arena, machine, opcodes);
 
   if (mode == MODEL_ATTACHING)
     add_parts(arena, &model->parts, machine->need_observers, machine, opcodes, cell_count);
@@ -70,10 +76,15 @@ int32_t model_drained_clock(const Model *model) { return MAXIMUM(model->clock, m
 const Machine *model_machine(const Model *model) { return model->machine; }
 
 const Demand *model_demand(const Model *model, const Instruction *instruction) {
-  return demand_of(model->demands, instruction);
+  static const Demand none = {.alu = ALU_CLASS_COUNT};
+  return model->routes ? &none : demand_of(model->demands, instruction);
 }
 
 Timing model_timing(const Model *model, const Instruction *instruction) {
+  if (model->routes)
+    return (Timing){.latency =
+                        route_duration(model->machine->itineraries,
+                                       &model->routes[instruction->opcode->index], instruction)};
   const Demand *demand = model_demand(model, instruction);
   int32_t issue = demand_issue(demand, instruction);
   Timing timing = {issue, issue, issue - demand->issue + demand->latency};
@@ -119,6 +130,8 @@ static int32_t shadow_distance(const Model *model, const Demand *first, const De
 
 int32_t model_distance(const Model *model, const Instruction *producer,
                        const Instruction *consumer) {
+  if (model->routes)
+    return route_distance(model->machine->itineraries, model->routes, producer, consumer);
   const Demand *first = model_demand(model, producer), *second = model_demand(model, consumer);
   Timing timing = model_timing(model, producer);
   int32_t slot = (int32_t)model->machine->slot_clocks;

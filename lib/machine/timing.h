@@ -16,4 +16,7 @@ extern const Observer lds_observer, global_observer;
 // The wave's own issue slots. It sets `ready`, and `done` for all else.
 extern const Observer issue_observer;
 
+// All of a machine with itineraries: its units, its operand cycles and its issue width.
+extern const Observer itinerary_observer;
+
 #endif

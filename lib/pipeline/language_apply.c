@@ -1,11 +1,13 @@
 // Turns a pipeline text into groups. The region's instructions are dealt out to the terms: first to
 // fixed counts and fractions, then to repeats by `all`, and the rest to groups by `all`.
+#include "machine/itinerary.h"
 #include "machine/memory.h"
 #include "pipeline/syntax.h"
 #include "support/limits.h"
 #include "support/repeats.h"
 
 #include <fnmatch.h>
+#include <string.h>
 
 typedef struct Share {
   uint64_t turns; // how often the term comes up
@@ -27,7 +29,7 @@ typedef struct Expansion {
 
 static bool is_plain(const Selector *selector) {
   return !*selector->pattern && !selector->least_bits && selector->most_bits == NONE &&
-         !selector->feeds_mask;
+         !selector->feeds_mask && !*selector->class_pattern && !*selector->unit_pattern;
 }
 
 static bool opcode_fits(Arena *arena, const Selector *selector, const Opcode *opcode) {
@@ -63,11 +65,31 @@ static void keep_feeders(const Plan *plan, const Selector *selector, Word *nodes
   }
 }
 
+static void keep_routes(const Plan *plan, const Selector *selector, Word *nodes) {
+  const Itineraries *itineraries = plan->itineraries;
+  if (!itineraries) {
+    memset(nodes, 0, bitset_words(plan->region->count) * sizeof(Word));
+    return;
+  }
+  Arena *scratch = arena_scratch(plan->arena);
+  const Route *routes = routes_create(scratch, itineraries, plan->region->opcodes);
+  FOR_EACH_BIT (node, nodes, bitset_words(plan->region->count)) {
+    const Route *route = &routes[plan->region->instructions[node].opcode->index];
+    if ((*selector->class_pattern && !route_has_class(scratch, route, selector->class_pattern)) ||
+        (*selector->unit_pattern &&
+         !route_needs_unit(scratch, itineraries, route, selector->unit_pattern)))
+      bitset_remove(nodes, node);
+  }
+  arena_destroy(scratch);
+}
+
 static Word *select_nodes(const Plan *plan, const Selector *selector) {
   Word *nodes = plan_matching(plan->arena, plan, selector->mask);
   FOR_EACH_BIT (node, nodes, bitset_words(plan->region->count))
     if (!opcode_fits(plan->arena, selector, plan->region->instructions[node].opcode))
       bitset_remove(nodes, node);
+  if (*selector->class_pattern || *selector->unit_pattern)
+    keep_routes(plan, selector, nodes);
   if (selector->feeds_mask)
     keep_feeders(plan, selector, nodes);
   return nodes;

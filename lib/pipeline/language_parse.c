@@ -87,7 +87,7 @@ static bool parse_number(Parser *parser, const char *what, uint32_t least, uint3
 static bool parse_mask(Parser *parser, uint32_t *mask) {
   do {
     const char *name = peek_word(parser);
-    uint32_t classes = strcmp(name, "any") == 0 ? ALL_CLASSES : mask_from_name(name);
+    uint32_t classes = strcmp(name, "any") == 0 ? MASK_ANY : mask_from_name(name);
     if (!classes)
       return expected(parser, arena_format(parser->arena, "a class (%s|any)",
                                            mask_describe(parser->arena, ALL_CLASSES)));
@@ -115,14 +115,14 @@ static bool parse_reference(Parser *parser, Term *term, Rule rule) {
   return true;
 }
 
-static bool parse_pattern(Parser *parser, Selector *selector) {
-  size_t length = word_length(parser, "_*?");
+static bool parse_pattern(Parser *parser, const char **into) {
+  size_t length = word_length(parser, "_.*?");
   if (!length)
-    return expected(parser, "a mnemonic, in which * and ? are wildcards");
+    return expected(parser, "a name, in which * and ? are wildcards");
   char *pattern = arena_string(parser->arena, parser->at, length);
   for (size_t i = 0; i < length; i++)
     pattern[i] = (char)toupper((unsigned char)pattern[i]);
-  selector->pattern = pattern;
+  *into = pattern;
   advance(parser, length);
   return true;
 }
@@ -155,7 +155,11 @@ static bool parse_condition(Parser *parser, Term *term, Selector *selector) {
     if (accept(parser, references[i].name))
       return parse_reference(parser, term, references[i].rule);
   if (accept(parser, "op"))
-    return expect(parser, "=") && parse_pattern(parser, selector);
+    return expect(parser, "=") && parse_pattern(parser, &selector->pattern);
+  if (accept(parser, "class"))
+    return expect(parser, "=") && parse_pattern(parser, &selector->class_pattern);
+  if (accept(parser, "unit"))
+    return expect(parser, "=") && parse_pattern(parser, &selector->unit_pattern);
   if (accept(parser, "bits"))
     return parse_width(parser, selector);
   if (accept(parser, "feeds"))
@@ -169,7 +173,7 @@ static bool parse_condition(Parser *parser, Term *term, Selector *selector) {
       return false;
   } else if (!accept(parser, "packs")) {
     return expected(parser, "a condition (op, bits, total_bits, feeds, follows, uses, depends, "
-                            "packs or reloads)");
+                            "packs, reloads, class or unit)");
   }
   APPEND(parser->arena, &term->conditions, condition);
   return true;
@@ -179,6 +183,8 @@ static uint32_t intern_selector(Parser *parser, Selector selector) {
   for (uint32_t i = 0; i < parser->text->selectors.count; i++) {
     const Selector *other = &parser->text->selectors.items[i];
     if (other->mask == selector.mask && strcmp(other->pattern, selector.pattern) == 0 &&
+        strcmp(other->class_pattern, selector.class_pattern) == 0 &&
+        strcmp(other->unit_pattern, selector.unit_pattern) == 0 &&
         other->least_bits == selector.least_bits && other->most_bits == selector.most_bits &&
         other->feeds_mask == selector.feeds_mask && other->feeds_first == selector.feeds_first)
       return i;
@@ -201,7 +207,11 @@ static const char *parse_label(Parser *parser) {
 static bool parse_group(Parser *parser, Term *term) {
   Location start = parser->location;
   const char *label = parse_label(parser);
-  Selector selector = {.pattern = "", .most_bits = NONE, .feeds_first = NONE};
+  Selector selector = {.pattern = "",
+                       .class_pattern = "",
+                       .unit_pattern = "",
+                       .most_bits = NONE,
+                       .feeds_first = NONE};
   if (!parse_mask(parser, &selector.mask))
     return false;
   if (accept(parser, "[")) {

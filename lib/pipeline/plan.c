@@ -8,6 +8,8 @@ static const char *const class_names[] = {"alu",     "valu",      "salu",       
                                           "ds_read", "ds_write",  "trans",      "lds_dma"};
 
 const char *mask_describe(Arena *arena, uint32_t mask) {
+  if (mask == MASK_ANY)
+    return "any";
   Text text = {.arena = arena};
   for (uint32_t bit = 0; bit < COUNT_OF(class_names); bit++)
     if (mask >> bit & 1)
@@ -45,7 +47,8 @@ Group *plan_append(Plan *plan, int32_t sync_id, uint32_t mask, uint32_t capacity
 Word *plan_matching(Arena *arena, const Plan *plan, uint32_t mask) {
   Word *nodes = bitset_create(arena, plan->region->count);
   for (uint32_t node = 0; node < plan->region->count; node++)
-    if (opcode_matches(plan->region->instructions[node].opcode, mask, plan->as_llvm))
+    if ((mask == MASK_ANY && plan->itineraries) ||
+        opcode_matches(plan->region->instructions[node].opcode, mask, plan->as_llvm))
       bitset_add(nodes, node);
   return nodes;
 }

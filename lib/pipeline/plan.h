@@ -4,6 +4,9 @@
 
 #include "dag/region.h"
 
+// Every class. On a machine with itineraries, it also takes the instructions that have none.
+#define MASK_ANY (1U << 31 | (2U * CLASS_LDS_DMA - 1))
+
 typedef struct Rule Rule;
 
 typedef struct Group {
@@ -34,6 +37,7 @@ typedef struct Wish {
 typedef struct Plan {
   Arena *arena;
   const Region *region;
+  const struct Itineraries *itineraries; // the machine's, or NULL
   bool as_llvm;       // classes, strategies and the order of sync ids are LLVM 22's
   LIST(Group) groups; // those of one sync id are in issue order
   LIST(Wish) wishes;

@@ -8,10 +8,11 @@
 // Which instructions a group may take, whatever the other groups hold.
 typedef struct Selector {
   uint32_t mask;
-  const char *pattern;            // of the mnemonic; "" for any
-  uint32_t least_bits, most_bits; // that a lane moves; 0 and NONE for any
-  uint32_t feeds_mask;            // they reach an instruction of these classes, unless it is 0,
-  uint32_t feeds_first;           // among the first so many
+  const char *pattern;                      // of the mnemonic; "" for any
+  const char *class_pattern, *unit_pattern; // likewise, on a machine with itineraries
+  uint32_t least_bits, most_bits;           // that a lane moves; 0 and NONE for any
+  uint32_t feeds_mask;  // they reach an instruction of these classes, unless it is 0,
+  uint32_t feeds_first; // among the first so many
 } Selector;
 
 typedef struct Condition {

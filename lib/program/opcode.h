@@ -82,11 +82,11 @@ typedef struct Opcode {
   const char *name; // LLVM's, such as DS_READ_B128_gfx9, or a mnemonic in upper case
   uint64_t flags;
   uint32_t traits;
-  uint32_t index;           // in its table, so that a model can keep facts in an array
-  uint32_t itinerary_class; // on targets that have itineraries
+  uint32_t index; // in its table, so that a model can keep facts in an array
   Kind kind;
   uint32_t classes; // as iglp sees them; LLVM 22 differs on inline assembly and LDS-DMA
-  // Inline assembly: the opcodes of its statements. Its flags and traits are their union.
+  // Inline assembly or a bundle: the opcodes of its statements. Its flags and traits are their
+  // union.
   LIST(const struct Opcode *) parts;
 } Opcode;
 

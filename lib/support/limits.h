@@ -10,6 +10,7 @@ enum {
   LIMIT_DAG_OPCODES = 4096,  // different ones, in a region
   LIMIT_DAG_CELLS = 1 << 20, // 32-bit parts of virtual registers, in a region
   LIMIT_DAG_OPERANDS = 1024, // of an instruction
+  LIMIT_BUNDLE_PARTS = 8,
   LIMIT_GROUPS = 65536,
   LIMIT_PIPELINE_NESTING = 32,
   LIMIT_PIPELINE_NAMES = 256, // different selectors; also labels, and sync ids

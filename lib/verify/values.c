@@ -37,10 +37,6 @@ static const char *object(const Prover *prover, const Instruction *instruction, 
                       fault);
 }
 
-static bool is_virtual(const Operand *operand) {
-  return operand->count && operand->cell >= CELL_FIRST_VIRTUAL;
-}
-
 static bool is_plain_copy(const Instruction *instruction) {
   const Operand *operands = instruction->operands;
   return opcode_has(instruction->opcode, TRAIT_COPY) && instruction->operand_count >= 2 &&
@@ -51,7 +47,7 @@ static bool is_plain_copy(const Instruction *instruction) {
 // The operand's cells, and those that it leaves undefined.
 static Operand extent(const Function *function, const Operand *operand) {
   Operand whole = *operand;
-  if (is_virtual(operand) && operand->flags & OPERAND_STARTS_VALUE) {
+  if (operand_is_virtual(operand) && operand->flags & OPERAND_STARTS_VALUE) {
     whole.cell = function->registers.items[operand->value].cell;
     whole.count = (uint16_t)function->registers.items[operand->value].count;
   }
@@ -83,7 +79,8 @@ static const char *compare_operands(Prover *prover, const Instruction *before,
     bool alike =
         old->count == now->count &&
         !((old->flags ^ now->flags) & (OPERAND_READ | OPERAND_WRITE | OPERAND_IMMEDIATE)) &&
-        (is_virtual(old) ? is_virtual(now) : old->cell == now->cell && old->value == now->value);
+        (operand_is_virtual(old) ? operand_is_virtual(now)
+                                 : old->cell == now->cell && old->value == now->value);
     if (!alike)
       return object(prover, before, "would change in more than its virtual registers");
     if (clobbers_a_source(after, now) && !clobbers_a_source(before, old))
@@ -103,7 +100,7 @@ static const char *pair_block(Prover *prover, const Block *before, const Block *
   for (uint32_t position = after->first; position < after->end; position++) {
     const Instruction *instruction = &prover->edited->instructions.items[position];
     if (instruction->id == NONE && is_plain_copy(instruction) &&
-        is_virtual(instruction->operands)) {
+        operand_is_virtual(instruction->operands)) {
       mark_changed(prover, extent(prover->edited, instruction->operands));
       continue;
     }
