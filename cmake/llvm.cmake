@@ -42,6 +42,7 @@ endif()
 iglp_sources(front_sources lib/load/*.c lib/emit/*.c lib/report/*.c llvm-plugin/bridge/*.cpp)
 add_library(iglp_front STATIC ${front_sources})
 target_link_libraries(iglp_front PUBLIC iglp_core iglp_llvm_headers ${IGLP_LLVM_LIBRARY})
+include(cmake/page.cmake)
 
 iglp_sources(tool_sources utils/iglp/*.c)
 add_executable(iglp_tool ${tool_sources})

@@ -3,7 +3,6 @@
 #include "support/file.h"
 #include "support/text.h"
 
-
 typedef struct Sign {
   const char *text;
   InputKind kind;
@@ -47,16 +46,20 @@ static InputKind tell_kind(const char *path, const char *bytes) {
   return sign ? sign->kind : INPUT_ASSEMBLY;
 }
 
+Location input_locate(const Input *input, const char *place) {
+  Location location = {input->name, 1, 1};
+  for (const char *c = input->bytes; c < place; c++) {
+    location.line += *c == '\n';
+    location.column = *c == '\n' ? 1 : location.column + 1;
+  }
+  return location;
+}
+
 static bool check_text(const Input *input, Diagnostics *diagnostics) {
   size_t length = strlen(input->bytes);
   if (length == input->size || input->kind == INPUT_BITCODE || input->kind == INPUT_OBJECT)
     return true;
-  Location location = {input->name, 1, 1};
-  for (size_t i = 0; i < length; i++) {
-    location.line += input->bytes[i] == '\n';
-    location.column = input->bytes[i] == '\n' ? 1 : location.column + 1;
-  }
-  return diagnose(diagnostics, SEVERITY_ERROR, location,
+  return diagnose(diagnostics, SEVERITY_ERROR, input_locate(input, input->bytes + length),
                   "expected text in UTF-8, bitcode or an ELF object, found a NUL byte");
 }
 

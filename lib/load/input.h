@@ -23,6 +23,9 @@ typedef struct Input {
 // The path "-" is standard input. False after an error.
 bool input_read(Arena *arena, const char *path, Input *input, Diagnostics *diagnostics);
 
+// `place` points into the input's bytes.
+Location input_locate(const Input *input, const char *place);
+
 // Such as "LLVM IR".
 const char *input_kind_name(InputKind kind);
 

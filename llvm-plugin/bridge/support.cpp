@@ -31,7 +31,10 @@ static stack_t catchStackOverflow(Arena *arena) {
 }
 
 static void leave(void *reason, const char *message, bool) {
-  *static_cast<std::string *>(reason) = StringRef(message).rtrim();
+  // Between its first line and its last, which names the function, it dumps LLVM's own data.
+  auto [first, rest] = StringRef(message).rtrim().split('\n');
+  StringRef last = rest.substr(rest.rfind('\n') + 1);
+  *static_cast<std::string *>(reason) = (first + (last.empty() ? "" : "; ") + last).str();
   CrashRecoveryContext::GetCurrent()->HandleExit(1);
 }
 

@@ -21,7 +21,10 @@ def command(*words):
 
 
 config.name = "iglp"
-config.test_format = lit.formats.ShTest(execute_external=True)
+# bash's trace of the commands must not follow a test's own redirection of standard error.
+config.test_format = lit.formats.ShTest(
+    execute_external=True, preamble_commands=["exec 9>&2 && BASH_XTRACEFD=9"]
+)
 config.suffixes = [".ll", ".mir", ".s", ".dag", ".hip", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(source / "test/lit")

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#pragma weak option_descriptions
-
 static const char *const format_names[FORMAT_COUNT] = {"text", "json", "dot", "html"};
 
 // An option of the chosen command, and where its value goes.
@@ -51,17 +49,17 @@ static void collect_flags(Parser *parser) {
   if (command->output_help)
     add_flag(parser, (OptionDescription){"output", "FILE", command->output_help}, 'o',
              &invocation->output_path);
-  const char *cpu_help = command->inputs ? "The processor, such as gfx942, if not the input's"
-                                         : "The processor, such as gfx942";
+  const char *cpu_help = command->inputs ? "the processor, such as gfx942, if not the input's"
+                                         : "the processor, such as gfx942";
   add_flag(parser, (OptionDescription){"mcpu", "CPU", cpu_help}, 0, &invocation->cpu);
   if (command->inputs)
-    add_flag(parser, (OptionDescription){"function", "NAME", "Only this function"}, 0,
+    add_flag(parser, (OptionDescription){"function", "NAME", "only this function"}, 0,
              &invocation->function);
   const char *formats = format_choices(invocation->arena, command);
   if (strchr(formats, '|'))
-    add_flag(parser, (OptionDescription){"format", formats, "The report's form"}, 0,
+    add_flag(parser, (OptionDescription){"format", formats, "the report's form"}, 0,
              &parser->format);
-  add_flag(parser, (OptionDescription){"help", NULL, "Show this help"}, 'h', &parser->help);
+  add_flag(parser, (OptionDescription){"help", NULL, "show this help"}, 'h', &parser->help);
 }
 
 static void describe_command(const Parser *parser) {
@@ -93,9 +91,9 @@ static void describe_tool(Report *report) {
     report_wrapped(report, 2, 12, "%-9s %s", (*command)->name, (*command)->summary);
   text_print(&report->text,
              "\noptions:\n"
-             "  --help         Show this help; after a command, its options and examples\n"
-             "  --version      Show the version\n"
-             "  --plugin-path  Show where the plugin for llc, opt and clang is\n"
+             "  --help         show this help; after a command, its options and examples\n"
+             "  --version      show the version\n"
+             "  --plugin-path  show where the plugin for llc, opt and clang is\n"
              "\nexamples:\n"
              "  iglp schedule kernel.ll --strategy auto -o kernel.s\n"
              "  iglp analyze kernel.s\n"

@@ -1,5 +1,7 @@
 #include "command.h"
 
+#include "load/cpu.h"
+
 Status command_fail(Invocation *invocation, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
@@ -8,6 +10,37 @@ Status command_fail(Invocation *invocation, const char *format, ...) {
   diagnose(invocation->diagnostics, SEVERITY_ERROR, (Location){.file = invocation->input.name},
            "%s", message);
   return STATUS_ERROR;
+}
+
+Status command_lacks_function(Invocation *invocation) {
+  return command_fail(invocation, "there is no function named '%s'", invocation->function);
+}
+
+bool command_request(Invocation *invocation, const char *cpu, Request *request) {
+  return request_parse(invocation->arena, &invocation->options, cpu, request,
+                       invocation->diagnostics) &&
+         (request->machine ||
+          cpu_check(cpu, (Location){.file = invocation->input.name}, invocation->diagnostics));
+}
+
+static bool has_function(const Module *module, const char *name) {
+  for (LLVMValueRef function = NULL; (function = module_next_function(module, function));)
+    if (strcmp(module_function_name(module, function), name) == 0)
+      return true;
+  return false;
+}
+
+Module *command_load_module(Invocation *invocation, Request *request) {
+  Module *module =
+      module_load(invocation->arena, &invocation->input, invocation->cpu, invocation->diagnostics);
+  if (!module)
+    return NULL;
+  if (invocation->function && !has_function(module, invocation->function))
+    command_lacks_function(invocation);
+  else if (command_request(invocation, module->cpu, request))
+    return module;
+  module_dispose(module);
+  return NULL;
 }
 
 void command_output(Invocation *invocation, const char *path, const char *bytes, size_t size) {

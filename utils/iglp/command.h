@@ -4,7 +4,7 @@
 #define IGLP_TOOL_COMMAND_H
 
 #include "driver/request.h"
-#include "load/input.h"
+#include "load/module.h"
 #include "report/report.h"
 
 typedef enum Status {
@@ -52,6 +52,16 @@ extern const Command *const commands[];
 
 // Adds an error about the input as a whole, and returns STATUS_ERROR.
 Status command_fail(Invocation *invocation, const char *format, ...) PRINTF_LIKE(2);
+
+// The error for a --function that the input lacks.
+Status command_lacks_function(Invocation *invocation);
+
+// The options, for a processor that must have a model. False after an error.
+bool command_request(Invocation *invocation, const char *cpu, Request *request);
+
+// The input as a module that has the function asked for, and the options for it. NULL after an
+// error.
+Module *command_load_module(Invocation *invocation, Request *request);
 
 // Asks for a file to be written, whole or not at all. Does nothing if `path` is NULL. Output to
 // "-" or /dev/stdout takes the report's place.

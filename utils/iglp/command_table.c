@@ -1,8 +1,10 @@
 #include "command.h"
 
-// Each is defined in command_NAME.c, as `const Command NAME_command`.
+// Each is defined in command_NAME.c.
+extern const Command schedule_command;
 
-// One a line, in the order of --help.
+// In the order of --help.
 const Command *const commands[] = {
-    NULL, //
+    &schedule_command,
+    NULL,
 };

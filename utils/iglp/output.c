@@ -24,11 +24,15 @@ int output_write(int file, const char *bytes, size_t size) {
   return 0;
 }
 
-static int write_and_close(int file, const Output *output) {
+static int write_and_close(int file, const char *bytes, size_t size) {
   if (file < 0)
     return errno;
-  int error = output_write(file, output->bytes, output->size);
+  int error = output_write(file, bytes, size);
   return close(file) != 0 && !error ? errno : error;
+}
+
+int output_file(const char *path, const char *bytes, size_t size) {
+  return write_and_close(open(path, O_WRONLY | O_CREAT, 0666), bytes, size);
 }
 
 static bool names_file(const char *path, const struct stat *file) {
@@ -54,7 +58,7 @@ static int stage(Arena *arena, const Output *output, Staged *staged) {
   bool exists = stat(output->path, &status) == 0;
   // A device or a pipe must not be replaced.
   if (exists && !S_ISREG(status.st_mode))
-    return write_and_close(open(output->path, O_WRONLY), output);
+    return output_file(output->path, output->bytes, output->size);
   if (exists && access(output->path, W_OK) != 0)
     return errno;
   char *linked = realpath(output->path, NULL);
@@ -66,7 +70,7 @@ static int stage(Arena *arena, const Output *output, Staged *staged) {
     return errno;
   staged->temporary = temporary;
   fchmod(file, exists ? status.st_mode & 0777 : new_file_mode());
-  return write_and_close(file, output);
+  return write_and_close(file, output->bytes, output->size);
 }
 
 static bool succeeded(Invocation *invocation, const char *path, int error) {

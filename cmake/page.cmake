@@ -1,0 +1,20 @@
+# Makes the source of the HTML report into two C strings: before its data, and after.
+
+set(page_folder ${PROJECT_SOURCE_DIR}/lib/report/page)
+foreach(part page.html page.css timeline.js page.js)
+  file(READ ${page_folder}/${part} ${part})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_folder}/${part})
+endforeach()
+string(REPLACE "@PAGE_STYLE@" "${page.css}" page "${page.html}")
+string(REPLACE "@PAGE_SCRIPT@" "${timeline.js}\n${page.js}" page "${page}")
+string(REGEX REPLACE "@PAGE_DATA@.*" "" page_head "${page}")
+string(REGEX REPLACE ".*@PAGE_DATA@" "" page_tail "${page}")
+
+set(page_source "")
+foreach(half page_head page_tail)
+  string(HEX "${${half}}" bytes)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  string(APPEND page_source "const unsigned char ${half}[] = {${bytes}0};\n")
+endforeach()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/page.c CONTENT "${page_source}")
+target_sources(iglp_front PRIVATE ${PROJECT_BINARY_DIR}/page.c)

@@ -1,0 +1,55 @@
+#include "report/schedule.h"
+
+#include "report/pictures.h"
+#include "support/repeats.h"
+
+void schedule_add(Arena *arena, ScheduleReport *schedule, const FunctionResult *result,
+                  const Resources *resources) {
+  ScheduledFunction function = {
+      result ? result->name : resources->function, result, resources, {0}};
+  for (uint32_t i = 0; result && i < result->regions.count; i++) {
+    Scene scene = scene_from_result(arena, &result->regions.items[i]);
+    scene.resources = resources;
+    APPEND(arena, &function.scenes, scene);
+  }
+  APPEND(arena, &schedule->functions, function);
+}
+
+void report_schedule(Report *report, const ScheduleReport *schedule) {
+  SceneList scenes = {0};
+  for (uint32_t i = 0; i < schedule->functions.count; i++)
+    for (uint32_t j = 0; j < schedule->functions.items[i].scenes.count; j++)
+      APPEND(report->text.arena, &scenes, schedule->functions.items[i].scenes.items[j]);
+  if (report->format == FORMAT_TEXT)
+    schedule_text(report, schedule);
+  else if (report->format == FORMAT_JSON)
+    schedule_json(report, schedule);
+  else if (report->format == FORMAT_DOT)
+    report_dot(report, scenes);
+  else
+    report_html(report, schedule->input, scenes);
+}
+
+// Vector and scalar work is shown only where the user's own groups ask for it.
+static uint32_t classes_asked_for(const Scene *scene) {
+  uint32_t mask = 0;
+  for (uint32_t i = 0; i < scene_group_count(scene); i++) {
+    const Plan *plan = scene->result->plan;
+    if (plan->wishes.items[plan->groups.items[i].wish].kind != WISH_STRATEGY)
+      mask |= plan->groups.items[i].mask;
+  }
+  return mask;
+}
+
+const char *schedule_compact_order(Arena *arena, const Scene *scene, const uint32_t *order) {
+  uint32_t asked = classes_asked_for(scene);
+  Text all = {.arena = arena}, shown = {.arena = arena};
+  for (uint32_t i = 0; i < scene->region->count; i++) {
+    const Opcode *opcode = scene->region->instructions[order[i]].opcode;
+    char letter = opcode_letter(opcode);
+    text_append(&all, &letter, letter != '\0');
+    if (letter && (strchr("MRWGSTB", letter) || opcode_matches(opcode, asked, false)))
+      text_append(&shown, &letter, 1);
+  }
+  return repeats_format_letters(arena, text_string(shown.length ? &shown : &all));
+}

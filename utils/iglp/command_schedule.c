@@ -1,0 +1,134 @@
+#include "command.h"
+#include "dag/text.h"
+#include "emit/compilation.h"
+#include "report/schedule.h"
+
+enum { OWN_LISTING, OWN_EMIT_DAG };
+
+static const char inputs[] = ".ll .bc .mir .dag";
+
+static void save_regions(Invocation *invocation, const ScheduleReport *schedule) {
+  Text text = {.arena = invocation->arena};
+  for (uint32_t i = 0; i < schedule->functions.count; i++)
+    for (uint32_t j = 0; j < schedule->functions.items[i].scenes.count; j++)
+      dag_text_write(&text, schedule->functions.items[i].scenes.items[j].region);
+  if (text.length)
+    command_output(invocation, invocation->own[OWN_EMIT_DAG], text.bytes, text.length);
+  else
+    command_fail(invocation, "--emit-dag: no region was scheduled, so there is none to save");
+}
+
+static void demand_verdicts(Invocation *invocation, const char *function, VerdictList verdicts) {
+  for (uint32_t i = 0; i < verdicts.count; i++) {
+    const Verdict *verdict = &verdicts.items[i];
+    if (verdict->outcome != OUTCOME_MET)
+      diagnose(invocation->diagnostics, SEVERITY_ERROR,
+               verdict->location.file ? verdict->location
+                                      : (Location){.file = invocation->input.name},
+               "in %s: %s", function, verdict_describe(invocation->arena, verdict));
+  }
+}
+
+// Every kind of input ends here.
+static Status finish(Invocation *invocation, ScheduleReport *schedule, const Request *request) {
+  schedule->input = invocation->input.name;
+  schedule->listing = invocation->own[OWN_LISTING] != NULL;
+  if (invocation->own[OWN_EMIT_DAG])
+    save_regions(invocation, schedule);
+  if (invocation->diagnostics->error_count)
+    return STATUS_ERROR;
+  report_schedule(&invocation->report, schedule);
+  for (uint32_t i = 0; request->strict && i < schedule->functions.count; i++) {
+    const FunctionResult *result = schedule->functions.items[i].result;
+    if (!result)
+      continue;
+    demand_verdicts(invocation, result->name, result->verdicts);
+    for (uint32_t j = 0; j < result->regions.count; j++)
+      demand_verdicts(invocation, result->name, result->regions.items[j].verdicts);
+  }
+  return invocation->diagnostics->error_count ? STATUS_FINDING : STATUS_DONE;
+}
+
+static ScheduleReport gather(Arena *arena, const Compilation *compilation, const char *cpu) {
+  ScheduleReport schedule = {.cpu = cpu};
+  for (uint32_t i = 0; i < compilation->functions.count; i++) {
+    const CompiledFunction *function = &compilation->functions.items[i];
+    if (function->result || function->resources)
+      schedule_add(arena, &schedule, function->result, function->resources);
+  }
+  return schedule;
+}
+
+static Status schedule_module(Invocation *invocation) {
+  Request request;
+  Module *module = command_load_module(invocation, &request);
+  if (!module)
+    return STATUS_ERROR;
+  Compilation compilation = {.options = invocation->options, .function = invocation->function};
+  Status status = STATUS_ERROR;
+  if (compilation_run(&compilation, module)) {
+    ScheduleReport schedule = gather(invocation->arena, &compilation, module->cpu);
+    status = finish(invocation, &schedule, &request);
+  }
+  if (status == STATUS_DONE)
+    command_output(invocation, invocation->output_path, compilation.assembly, compilation.size);
+  compilation_dispose(&compilation);
+  module_dispose(module);
+  return status;
+}
+
+static Status schedule_dag(Invocation *invocation) {
+  Arena *arena = invocation->arena;
+  const Input *input = &invocation->input;
+  if (invocation->output_path)
+    return command_fail(invocation, "-o writes assembly, and .dag text cannot give any");
+  RegionList regions = {0};
+  if (!dag_text_read(arena, input->bytes, input->size, input->name, invocation->cpu, &regions,
+                     invocation->diagnostics))
+    return STATUS_ERROR;
+  Request request = {0};
+  LIST(FunctionResult) results = {0};
+  for (uint32_t i = 0; i < regions.count; i++) {
+    const Region *region = regions.items[i];
+    if (invocation->function && strcmp(invocation->function, region->function) != 0)
+      continue;
+    if (!command_request(invocation, region->cpu, &request))
+      return STATUS_ERROR;
+    if (!results.count || strcmp(results.items[results.count - 1].name, region->function) != 0)
+      APPEND(arena, &results, (FunctionResult){.name = region->function});
+    APPEND(arena, &results.items[results.count - 1].regions,
+           driver_schedule_region(arena, region, &request, true, invocation->diagnostics));
+  }
+  if (!results.count)
+    return invocation->function ? command_lacks_function(invocation)
+                                : command_fail(invocation, "expected a region, found none");
+  ScheduleReport schedule = {.cpu = request.machine->cpu};
+  for (uint32_t i = 0; i < results.count; i++)
+    schedule_add(arena, &schedule, &results.items[i], NULL);
+  return finish(invocation, &schedule, &request);
+}
+
+static Status run(Invocation *invocation) {
+  InputKind kind = invocation->input.kind;
+  if (module_reads(kind))
+    return schedule_module(invocation);
+  if (kind == INPUT_DAG)
+    return schedule_dag(invocation);
+  return command_fail(invocation, "expected one of %s, found %s", inputs, input_kind_name(kind));
+}
+
+const Command schedule_command = {
+    .name = "schedule",
+    .summary = "Apply the hints, a strategy or a pipeline, and show the order before and after",
+    .inputs = inputs,
+    .examples = "  iglp schedule kernel.ll --strategy auto -o kernel.s\n"
+                "  iglp schedule kernel.ll --strict\n"
+                "  iglp schedule kernel.ll --strategy auto --format html > kernel.html\n"
+                "  iglp schedule kernel.ll --format dot | dot -Tsvg > kernel.svg\n",
+    .output_help = "write the assembly",
+    .formats = 1 << FORMAT_JSON | 1 << FORMAT_DOT | 1 << FORMAT_HTML,
+    .options = (1 << OPTION_COUNT) - 1,
+    .own_options = {[OWN_LISTING] = {"listing", NULL, "list every group, edge and instruction"},
+                    [OWN_EMIT_DAG] = {"emit-dag", "FILE", "save the regions as .dag text"}},
+    .run = run,
+};
