@@ -78,11 +78,7 @@ static void join(Reach *reach) {
   fill_block(reach->ancestors, reach->below, reach->above, reach->words);
 }
 
-bool reach_add(Reach *reach, uint32_t from, uint32_t to) {
-  if (reach_has(reach, from, to))
-    return true;
-  if (from == to || reach_has(reach, to, from))
-    return false;
+static void add_edge(Reach *reach, uint32_t from, uint32_t to) {
   // Only what did not reach `to` before gains anything, and only what `from` did not reach.
   for (uint32_t i = 0; i < reach->words; i++) {
     reach->above[i] = reach_ancestors(reach, from)[i] & ~reach_ancestors(reach, to)[i];
@@ -91,6 +87,19 @@ bool reach_add(Reach *reach, uint32_t from, uint32_t to) {
   bitset_add(reach->above, from);
   bitset_add(reach->below, to);
   join(reach);
+}
+
+bool reach_add(Reach *reach, uint32_t from, uint32_t to) {
+  if (reach_has(reach, from, to))
+    return true;
+  if (from == to || reach_has(reach, to, from))
+    return false;
+  // A read that joins a long pipeline gains many ancestors and has many descendants, but most of
+  // those pairs are joined through its MFMA already. The implied edge to that one finds them out.
+  uint32_t next = bitset_next(reach_descendants(reach, to), reach->words, 0);
+  if (next != NONE && !reach_has(reach, from, next))
+    add_edge(reach, from, next);
+  add_edge(reach, from, to);
   return true;
 }
 

@@ -91,12 +91,8 @@ static Placement replay(Search *search, const IndexList *members, bool complete)
   return placement;
 }
 
-static Placement first_incumbent(Search *search) {
+static Placement improve_by_fitting(Search *search, Placement best) {
   const Problem *problem = search->problem;
-  const IndexList *none = NEW(search->arena, IndexList, problem->plan->groups.count);
-  Placement best = replay(search, none, true);
-  if (placement_cost(&best) == search->bound_from[0])
-    return best;
   Solution fitting = solve_fitting(search->arena, problem->plan,
                                    order_identity(search->arena, problem->dag.count));
   // An assignment's cost is that of placing its items in order.
@@ -233,21 +229,31 @@ static void prepare(Search *search) {
   uint64_t words = 2ULL * problem->reach.count * problem->reach.words * problem->item_count;
   search->stride = (uint32_t)(words / SNAPSHOT_WORDS + 1);
   search->snapshots = NEW(search->arena, Placement, problem->item_count / search->stride + 1);
+  search->placement = placement_create(search->arena, problem);
+  list_items(search);
+}
+
+// Improves `best`, and returns a cost that no assignment is below.
+static uint64_t optimise(Search *search, Placement *best) {
+  const Problem *problem = search->problem;
+  uint64_t left_out = problem->item_count;
+  for (uint32_t i = 0; i < problem->pipelines.count; i++)
+    left_out -= problem->pipelines.items[i].fillable;
+  if (placement_cost(best) == left_out * problem->miss_penalty)
+    return placement_cost(best);
+  *best = improve_by_fitting(search, *best);
+  search->best_cost = placement_cost(best);
+  prepare(search);
+  return search->best_cost == search->bound_from[0] ? search->best_cost
+                                                    : branch_and_bound(search, best);
 }
 
 Solution solve_exact(Arena *arena, const Plan *plan, uint64_t work) {
   Arena *scratch = arena_scratch(arena);
   Problem problem = problem_create(arena, scratch, plan);
   Search search = {.arena = scratch, .problem = &problem, .budget = work};
-  prepare(&search);
-  Placement best = first_incumbent(&search);
-  uint64_t lower_bound = search.bound_from[0];
-  search.best_cost = placement_cost(&best);
-  if (search.best_cost > lower_bound) {
-    list_items(&search);
-    search.placement = placement_create(scratch, &problem);
-    lower_bound = branch_and_bound(&search, &best);
-  }
+  Placement best = replay(&search, NEW(scratch, IndexList, plan->groups.count), true);
+  uint64_t lower_bound = optimise(&search, &best);
   Solution solution = placement_finish(arena, &best);
   solution.bounded = true;
   solution.lower_bound = lower_bound;

@@ -14,18 +14,14 @@ Placement placement_create(Arena *arena, const Problem *problem) {
                      .later = bitset_create(arena, count)};
 }
 
-static IndexList *members_of(const Placement *placement, uint32_t stage) {
-  return &placement->members[placement->pipeline->stages.items[stage].group];
-}
-
 void placement_begin(Placement *placement, const Pipeline *pipeline) {
   size_t bytes = sizeof(Word) * placement->reach.words;
   placement->pipeline = pipeline;
   placement->used_stages = 0;
   memset(placement->placed, 0, bytes);
   for (uint32_t stage = 0; stage < pipeline->stages.count; stage++)
-    for (uint32_t i = 0; i < members_of(placement, stage)->count; i++) {
-      bitset_add(placement->placed, members_of(placement, stage)->items[i]);
+    for (uint32_t i = 0; i < placement_members(placement, stage)->count; i++) {
+      bitset_add(placement->placed, placement_members(placement, stage)->items[i]);
       placement->used_stages = stage + 1;
     }
   memcpy(placement->overtaken, placement->placed, bytes);
@@ -95,8 +91,9 @@ bool placement_next_offer(Placement *placement, Offer *offer) {
 static void add_edges_in_order(Placement *placement, uint32_t node, uint32_t own_stage) {
   RuleMemory *memory = placement->memory;
   for (uint32_t stage = 0; stage < placement->used_stages; stage++)
-    for (uint32_t i = 0; stage != own_stage && i < members_of(placement, stage)->count; i++) {
-      uint32_t member = members_of(placement, stage)->items[i];
+    for (uint32_t i = 0; stage != own_stage && i < placement_members(placement, stage)->count;
+         i++) {
+      uint32_t member = placement_members(placement, stage)->items[i];
       uint32_t from = stage < own_stage ? member : node;
       uint32_t to = stage < own_stage ? node : member;
       if (reach_has(&placement->reach, from, to) || !reach_add(&placement->reach, from, to))
@@ -111,7 +108,7 @@ static void add_edges_from_earlier(Placement *placement, uint32_t node, uint32_t
   Reach *reach = &placement->reach;
   const Word *ancestors = reach_ancestors(reach, node);
   for (uint32_t stage = MINIMUM(own_stage, placement->used_stages); stage--;) {
-    const IndexList *members = members_of(placement, stage);
+    const IndexList *members = placement_members(placement, stage);
     for (uint32_t i = members->count; i--;)
       if (!bitset_has(ancestors, members->items[i]) && !reach_add(reach, members->items[i], node)) {
         placement->missed_edges++;
@@ -125,7 +122,7 @@ static void add_edges_from_earlier(Placement *placement, uint32_t node, uint32_t
 
 static void add_edges_to_later(Placement *placement, uint32_t node, uint32_t own_stage) {
   for (uint32_t stage = own_stage + 1; stage < placement->used_stages; stage++) {
-    const IndexList *members = members_of(placement, stage);
+    const IndexList *members = placement_members(placement, stage);
     for (uint32_t i = 0; i < members->count; i++)
       if (!reach_add(&placement->reach, node, members->items[i])) {
         placement->missed_edges++;
@@ -141,7 +138,7 @@ void placement_place(Placement *placement, uint32_t node, uint32_t stage) {
     add_edges_in_order(placement, node, stage);
   add_edges_from_earlier(placement, node, stage);
   add_edges_to_later(placement, node, stage);
-  APPEND(placement->arena, members_of(placement, stage), node);
+  APPEND(placement->arena, placement_members(placement, stage), node);
   bitset_add(placement->placed, node);
   placement->used_stages = MAXIMUM(placement->used_stages, stage + 1);
 }
@@ -149,7 +146,7 @@ void placement_place(Placement *placement, uint32_t node, uint32_t stage) {
 // Adds the edges from one group to all later ones, of which `placement->later` has the members.
 static void link_stage(Placement *placement, uint32_t own_stage) {
   Reach *reach = &placement->reach;
-  const IndexList *own = members_of(placement, own_stage);
+  const IndexList *own = placement_members(placement, own_stage);
   bool conflicts = false;
   memset(placement->above, 0, sizeof(Word) * reach->words);
   for (uint32_t i = 0; i < own->count; i++) {
@@ -162,9 +159,9 @@ static void link_stage(Placement *placement, uint32_t own_stage) {
   if (own->count && !conflicts)
     reach_connect(reach, placement->above, placement->later);
   for (uint32_t stage = own_stage + 1; conflicts && stage < placement->used_stages; stage++)
-    for (uint32_t k = 0; k < members_of(placement, stage)->count; k++)
+    for (uint32_t k = 0; k < placement_members(placement, stage)->count; k++)
       for (uint32_t i = 0; i < own->count; i++)
-        reach_add(reach, own->items[i], members_of(placement, stage)->items[k]);
+        reach_add(reach, own->items[i], placement_members(placement, stage)->items[k]);
 }
 
 // LLVM withdraws the trial edges and links the groups afresh, so that other edges may be the ones

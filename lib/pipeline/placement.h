@@ -23,6 +23,10 @@ typedef struct Placement {
 
 Placement placement_create(Arena *arena, const Problem *problem);
 
+static inline IndexList *placement_members(const Placement *placement, uint32_t stage) {
+  return &placement->members[placement->pipeline->stages.items[stage].group];
+}
+
 // Turns to a pipeline, which may have members already.
 void placement_begin(Placement *placement, const Pipeline *pipeline);
 
