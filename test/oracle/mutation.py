@@ -1,14 +1,16 @@
 #!/usr/bin/env python3
 """Compares the greedy solver with LLVM's mutation on seeded random regions.
 
-usage: mutation.py ORACLE.so [SCALE]
+usage: mutation.py ORACLE.so [SCALE]      with LLVM 22's llc-22, or llc, on the PATH
 """
 
 import random
 import re
+import shutil
 import subprocess
 import sys
 
+LLC = shutil.which("llc-22") or "llc"
 MASKS = {"mfma": [0x8, 0x1], "valu": [0x2, 0x1, 0x402], "perm": [0x2], "exp": [0x400, 0x1],
          "salu": [0x4, 0x6], "read": [0x100, 0x80], "write": [0x200, 0x80, 0x2A0],
          "load": [0x20, 0x10], "store": [0x40, 0x10], "dma": [0x20, 0x40]}
@@ -178,7 +180,7 @@ def attention(seed):
 def compare(oracle, functions, *options):
     """Returns how many regions differ, and in how many of the others LLVM ordered anything."""
     done = subprocess.run(
-        ["llc-22", "-mtriple=amdgcn", "-mcpu=gfx942", "-x=mir", "-load", oracle, "-misched=oracle",
+        [LLC, "-mtriple=amdgcn", "-mcpu=gfx942", "-x=mir", "-load", oracle, "-misched=oracle",
          "-run-pass=machine-scheduler", "-filetype=null", "-o", "/dev/null", *options],
         input="".join(f.text() for f in functions), text=True, stdout=subprocess.PIPE, check=True)
     lines = done.stdout.splitlines()
