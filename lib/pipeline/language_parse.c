@@ -289,8 +289,12 @@ static bool parse_term(Parser *parser, bool spread) {
     return false;
   term.end = parser->text->terms.count;
   parser->text->terms.items[index] = term;
-  parser->groups +=
-      term.kind == TERM_GROUP ? 1 : (parser->groups - groups_before) * (term.count - 1);
+  if (term.kind == TERM_GROUP)
+    parser->groups += spread && term.count_kind == COUNT_FIXED ? term.count : 1;
+  else
+    parser->groups += (parser->groups - groups_before) * (term.count - 1);
+  if (term.kind == TERM_SPREAD && term.end - index - 1 > LIMIT_PIPELINE_NAMES)
+    return refuse(parser, start, "groups in one spread", LIMIT_PIPELINE_NAMES);
   if (parser->groups > LIMIT_GROUPS)
     return refuse(parser, start, "groups", LIMIT_GROUPS);
   return term.kind == TERM_GROUP || term.count_kind != COUNT_ALL ||

@@ -59,7 +59,7 @@ uint32_t plan_count(const Plan *plan, uint32_t mask) {
 
 static uint32_t wish_of_sync_id(Plan *plan, const Hint *hint) {
   for (uint32_t i = plan->wishes.count; i--;)
-    if (plan->wishes.items[i].kind == WISH_GROUPS &&
+    if (plan->wishes.items[i].kind == WISH_GROUPS && !plan->wishes.items[i].declined &&
         plan->wishes.items[i].hint->sync_id == hint->sync_id)
       return i;
   const char *subject = arena_format(plan->arena, "sched_group_barrier sync id %d", hint->sync_id);

@@ -13,7 +13,7 @@ enum {
   LIMIT_BUNDLE_PARTS = 8,
   LIMIT_GROUPS = 65536,
   LIMIT_PIPELINE_NESTING = 32,
-  LIMIT_PIPELINE_NAMES = 256, // different selectors; also labels, and sync ids
+  LIMIT_PIPELINE_NAMES = 256, // different selectors; also labels, sync ids and parts of a spread
 };
 
 #endif
