@@ -26,7 +26,7 @@ static const char *skip(const char *text, const char *prefix) {
 // LLVM-C gives a message only as text: "FILE:LINE:COLUMN: error: WHAT", then the source line.
 static void relay_text(Module *module, Severity severity, const char *text) {
   Location location = whole_input(module);
-  const char *rest = skip(text, location.file);
+  const char *rest = skip(skip(text, location.file), "YAML"); // as the MIR parser calls its input
   if (rest != text && *rest == ':') {
     char *end;
     location.line = (uint32_t)strtoul(rest + 1, &end, 10);
@@ -64,7 +64,7 @@ static bool parse(Module *module) {
     return parse_ir(module, input->bytes, input->size);
   module->mir =
       bridge_mir_open(module->context, input->name, input->bytes, input->size, &module->code);
-  return module->code != NULL;
+  return !module->diagnostics->error_count;
 }
 
 // The verifier gives no line, but quotes what it objects to, usually just as the input spells it.
