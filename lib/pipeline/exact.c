@@ -22,7 +22,7 @@ typedef struct Search {
   const Problem *problem;
   Placement placement; // of the first `depth` items
   uint32_t depth;
-  LIST(Item) items;
+  Item *items;
   Placement *snapshots; // their reachability and missed edges, before every `stride`-th item
   uint32_t stride;
   uint64_t *bound_from; // of the pipelines from each on
@@ -55,11 +55,12 @@ static bool are_twins(const Problem *problem, uint32_t index, uint32_t a, uint32
 
 static void list_items(Search *search) {
   const Problem *problem = search->problem;
+  Item *next = search->items = NEW(search->arena, Item, problem->item_count);
   for (uint32_t i = 0; i < problem->pipelines.count; i++) {
     uint32_t previous = NONE;
     FOR_EACH_BIT (node, problem->pipelines.items[i].items, problem->reach.words) {
       bool twin = previous != NONE && are_twins(problem, i, previous, node);
-      APPEND(search->arena, &search->items, (Item){.pipeline = i, .node = node, .twin = twin});
+      *next++ = (Item){.pipeline = i, .node = node, .twin = twin};
       previous = node;
     }
   }
@@ -107,7 +108,7 @@ static Placement improve_by_fitting(Search *search, Placement best) {
 
 static void step_down(Search *search) {
   Placement *placement = &search->placement;
-  const Item *item = &search->items.items[search->depth++];
+  const Item *item = &search->items[search->depth++];
   turn_to(search, placement, item);
   if (item->stage != NONE)
     placement_place(placement, item->node, item->stage);
@@ -130,7 +131,7 @@ static void go_back(Search *search, uint32_t depth) {
     return;
   const Placement *snapshot = &search->snapshots[depth / search->stride];
   while (search->depth > depth - depth % search->stride) {
-    const Item *item = &search->items.items[--search->depth];
+    const Item *item = &search->items[--search->depth];
     if (item->stage != NONE)
       placement->members[pipeline_of(search, item)->stages.items[item->stage].group].count--;
   }
@@ -153,7 +154,7 @@ static int compare_offers(const void *left, const void *right) {
 // Bounds the next item, and lists its branches unless that rules them all out.
 static void expand(Search *search, uint64_t cost, uint64_t inherited_bound) {
   Placement *placement = &search->placement;
-  Item *item = &search->items.items[search->depth];
+  Item *item = &search->items[search->depth];
   turn_to(search, placement, item);
   uint64_t bound = cost + search->bound_from[item->pipeline + 1] +
                    lower_bound_of_rest(placement, item->node, search->tally, &search->work);
@@ -183,7 +184,7 @@ static bool has_branch(const Search *search, const Item *item) {
 
 // Returns the lowest cost that it could not rule out. `best` becomes any better assignment.
 static uint64_t branch_and_bound(Search *search, Placement *best) {
-  Item *items = search->items.items;
+  Item *items = search->items;
   expand(search, 0, search->bound_from[0]);
   uint32_t open = 1; // the items whose branches are listed
   IndexList *found = NULL;
@@ -197,7 +198,7 @@ static uint64_t branch_and_bound(Search *search, Placement *best) {
     Offer branch = item->branches.items[item->next_branch++];
     item->stage = branch.stage;
     step_down(search);
-    if (open < search->items.count) {
+    if (open < search->problem->item_count) {
       expand(search, item->cost_before + branch.cost, item->bound);
       open++;
     } else {

@@ -186,10 +186,11 @@ static void settle_outcome(Verdict *verdict) {
 VerdictList verdicts_judge(Arena *arena, const Plan *plan, const Solution *solution,
                            const uint32_t *order, const char *pressure_reason) {
   Judge judge = {arena, arena_scratch(arena), plan, solution, order, pressure_reason, {0}};
-  VerdictList verdicts = {0};
+  VerdictList verdicts = {NEW(arena, Verdict, plan->wishes.count), plan->wishes.count,
+                          plan->wishes.count};
   for (uint32_t i = 0; i < plan->wishes.count; i++) {
     const Wish *wish = &plan->wishes.items[i];
-    APPEND(arena, &verdicts, (Verdict){.subject = wish->subject, .location = wish->location});
+    verdicts.items[i] = (Verdict){.subject = wish->subject, .location = wish->location};
     if (wish->declined)
       add_cause(arena, &verdicts.items[i], CAUSE_DECLINED, wish->declined);
     else if (wish->kind == WISH_BARRIER)

@@ -33,7 +33,9 @@ llvm::cl::opt<bool> own_classes("oracle-own-classes",
 struct MutationList : llvm::ScheduleDAGMI {
   static Mutation take(llvm::ScheduleDAGInstrs *scheduler, size_t index) {
     std::unique_ptr<llvm::ScheduleDAGMI> owner(static_cast<llvm::ScheduleDAGMI *>(scheduler));
-    return std::move((owner.get()->*&MutationList::Mutations)[index]);
+    auto list = &MutationList::Mutations;
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it misreads the pointer to a member
+    return std::move((owner.get()->*list)[index]);
   }
 };
 
@@ -100,7 +102,7 @@ Instruction Oracle::copy_instruction(Arena *arena, const llvm::SUnit &unit,
   const llvm::MachineInstr &source = *unit.getInstr();
   Instruction instruction{};
   instruction.opcode =
-      opcode_add(opcodes, name_of(unit.NodeNum).data(), source.getDesc().TSFlags,
+      opcode_add(opcodes, name_of(unit.NodeNum).str().c_str(), source.getDesc().TSFlags,
                  (source.mayLoad() ? TRAIT_LOADS : 0) | (source.mayStore() ? TRAIT_STORES : 0) |
                      (source.isMetaInstruction() ? TRAIT_META : 0));
   if (source.getNumOperands() && source.getOperand(0).isReg() &&
