@@ -34,7 +34,7 @@ static void relay_text(Module *module, Severity severity, const char *text) {
       location.column = (uint32_t)strtoul(end + 1, &end, 10);
     text = skip(skip(end, ":"), " ");
   }
-  text = skip(skip(text, "<unknown>:0:0: "), "error: ");
+  text = skip(skip(skip(text, "<unknown>:0:0: "), "error: "), "iglp: ");
   diagnose(module->diagnostics, severity, location, "%.*s", (int)strcspn(text, "\n"), text);
 }
 

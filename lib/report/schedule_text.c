@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { FIELD_INDENT = 4, VALUE_COLUMN = 15 };
+enum { FIELD_INDENT = 4, VALUE_COLUMN = 15, MOST_QUIET_REGIONS = 2 };
 
 // A labelled line. `label` has 10 characters at most.
 static void field(Report *report, Style style, const char *label, const char *value) {
@@ -126,6 +126,26 @@ static void show_scene(Report *report, const Scene *scene, bool listing) {
     list_track(report, scene, &scene->tracks[i]);
 }
 
+static bool has_news(const Scene *scene) {
+  const RegionResult *result = scene->result;
+  return result->verdicts.count ||
+         memcmp(result->order, result->baseline, scene->region->count * sizeof(uint32_t)) != 0;
+}
+
+// sched_barrier(0) can cut a loop into hundreds of regions, which would bury those that changed.
+static void show_scenes(Report *report, SceneList scenes, bool listing) {
+  uint32_t quiet = 0;
+  for (uint32_t i = 0; i < scenes.count; i++)
+    quiet += !has_news(&scenes.items[i]);
+  bool folded = !listing && quiet > MOST_QUIET_REGIONS;
+  for (uint32_t i = 0; i < scenes.count; i++)
+    if (!folded || has_news(&scenes.items[i]))
+      show_scene(report, &scenes.items[i], listing);
+  if (folded)
+    text_print(&report->text, "\n  %u of the %u regions keep their order; --listing shows them.\n",
+               quiet, scenes.count);
+}
+
 static const char *figure(Arena *arena, int32_t value, const char *noun) {
   if (value < 0)
     return arena_format(arena, "? %ss", noun);
@@ -161,9 +181,8 @@ static void show_function(Report *report, const ScheduleReport *schedule,
   if (!result || !(result->regions.count + result->verdicts.count + result->notes.count))
     text_print(
         &report->text,
-        "  Left as it is: it has no hint, and no matrix loop for which a strategy is given.\n");
-  for (uint32_t i = 0; i < function->scenes.count; i++)
-    show_scene(report, &function->scenes.items[i], schedule->listing);
+        "  Left as it is: no iglp_opt, group barrier, masked barrier or option applies to it.\n");
+  show_scenes(report, function->scenes, schedule->listing);
 }
 
 void schedule_text(Report *report, const ScheduleReport *schedule) {
