@@ -90,7 +90,7 @@ static uint32_t append_pack(Plan *plan, const Census *census) {
 
 // `write` is the group whose permutes free the registers, or NONE.
 static void append_reload(Plan *plan, uint32_t write) {
-  plan_append(plan, SYNC_MEMORY, CLASS_VMEM_READ, 4);
+  plan_append(plan, SYNC_MEMORY, CLASS_VMEM_READ, 4)->may_stay_short = true;
   if (write != NONE)
     plan_add_rule(plan, (Rule){rule_reloads, write, NULL});
   plan_add_rule(plan, (Rule){rule_fits_bits, LOAD_BITS, NULL});

@@ -21,7 +21,7 @@ static void advance(Parser *parser, size_t length) {
   bool comment = false;
   for (const char *token_end = parser->at + length; parser->at < parser->end; parser->at++) {
     char c = *parser->at;
-    comment = (comment || c == '#') && c != '\n';
+    comment = (comment || c == '#') && c != '\n' && c != '\r';
     if (parser->at >= token_end && !comment && !isspace((unsigned char)c))
       return;
     parser->location.line += c == '\n';

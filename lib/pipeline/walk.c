@@ -208,14 +208,18 @@ static bool can_wait(Walk *walk, const Stage *stage) {
 static void fill_stage(Walk *walk, const Stage *stage) {
   Stock *stock = &walk->stocks[stage->supply];
   const IndexList *members = &walk->fit.members[stage->group];
-  bool paced = walk->plan->groups.items[stage->group].paced;
-  while (members->count < stage->room && stock->open && !(paced && can_wait(walk, stage))) {
+  const Group *group = &walk->plan->groups.items[stage->group];
+  while (members->count < stage->room && stock->open && !(group->paced && can_wait(walk, stage))) {
     uint32_t node = choose(walk, stage);
     if (node == NONE)
       break;
     take(walk, stage, node);
   }
   stock->slots -= stage->room - members->count;
+  // Under a rule the first members decide who else may join, so the next walk starts with others.
+  if (members->count < stage->room && group->rules.count && !group->may_stay_short)
+    for (uint32_t i = 0; i < members->count; i++)
+      walk->closed_at[members->items[i]] = NONE;
   // What no group can take any more blocks nothing.
   for (uint32_t i = stock->head; !stock->slots && i < stock->queue.count; i++) {
     uint32_t node = stock->queue.items[i];
@@ -224,17 +228,17 @@ static void fill_stage(Walk *walk, const Stage *stage) {
   }
 }
 
-// Sorts the nodes by keys of at most `count`, and otherwise keeps their order.
+// Sorts the nodes by keys of at most `count`, or NONE, and otherwise keeps their order.
 static uint32_t *sort_by_key(Arena *arena, const uint32_t *order, const uint32_t *key,
                              uint32_t count) {
-  uint32_t *start = NEW(arena, uint32_t, count + 2);
+  uint32_t *start = NEW(arena, uint32_t, count + 3);
   uint32_t *sorted = NEW(arena, uint32_t, count);
   for (uint32_t node = 0; node < count; node++)
-    start[key[node] + 1]++;
-  for (uint32_t i = 0; i < count; i++)
+    start[MINIMUM(key[node], count + 1) + 1]++;
+  for (uint32_t i = 0; i <= count; i++)
     start[i + 1] += start[i];
   for (uint32_t i = 0; i < count; i++)
-    sorted[start[key[order[i]]]++] = order[i];
+    sorted[start[MINIMUM(key[order[i]], count + 1)]++] = order[i];
   return sorted;
 }
 
@@ -336,7 +340,7 @@ static void improve(const Walk *walk, const uint32_t *preference, Fit *best) {
   static const WalkStyle opening[] = {WALK_FAITHFUL, WALK_THRIFTY};
   static const WalkStyle repairs[] = {WALK_BACKWARD, WALK_THRIFTY, WALK_ON_DEMAND};
   bool has_rules = walk->pipeline->has_rules;
-  size_t walks = COUNT_OF(opening) + COUNT_OF(repairs) * (has_rules ? 1 : REPAIR_ROUNDS);
+  size_t walks = COUNT_OF(opening) + COUNT_OF(repairs) * REPAIR_ROUNDS;
   Fit fit = {0};
   for (size_t i = 0; i < walks && (!best->members || best->filled < walk->pipeline->fillable);
        i++) {

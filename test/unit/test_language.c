@@ -44,6 +44,7 @@ static void counts_come_from_the_region(void **state) {
       {"MMMMRRWW", "((ds_read, mfma)*all, ds_write)*2, mfma*all", "RMWRMWMM"},
       {"MMRW", "(ds_read|ds_write, mfma)*all", "RMWM"},
       {"MMRG", "ds_read, mfma*2; sync 7: mfma, vmem_read, mfma", "RMGM"},
+      {"MR", "ds_read # first\r, mfma", "RM"},
       {"MR", "\xEF\xBB\xBFversion 1\r\n# first\r\n\tds_read , # then\r\n mfma ;\r\n", "RM"},
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -77,6 +78,20 @@ static void selectors_and_rules_choose_members(void **state) {
     if (position[cases[i].early] > position[cases[i].late])
       fail_msg("%s", cases[i].source);
   }
+}
+
+static void a_group_that_a_rule_left_short_is_tried_again(void **state) {
+  Sketch sketch = {.arena = *state};
+  for (uint32_t permutes = 1; permutes <= 2; permutes++) {
+    for (uint32_t i = 0; i < permutes; i++) {
+      uint32_t node = sketch_add(&sketch, "v_perm_b32");
+      sketch_edge(&sketch, node, node + permutes - i, EDGE_DATA);
+    }
+    sketch_letters(&sketch, "W");
+  }
+  const int32_t *position =
+      order_positions(*state, met_order(&sketch, "p: valu[packs]*2, ds_write[follows=p]"), 5);
+  assert_true(position[3] < position[4]);
 }
 
 static void errors_point_at_their_column(void **state) {
@@ -181,6 +196,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       ARENA_TEST(counts_come_from_the_region),
       ARENA_TEST(selectors_and_rules_choose_members),
+      ARENA_TEST(a_group_that_a_rule_left_short_is_tried_again),
       ARENA_TEST(errors_point_at_their_column),
       ARENA_TEST(a_pipeline_with_nothing_to_order_is_declined),
       ARENA_TEST(any_text_is_refused_or_applied),
