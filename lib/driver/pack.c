@@ -24,7 +24,7 @@ static int32_t find_bound(Arena *arena, const Itineraries *itineraries, const Ro
   for (uint32_t node = 0; node < region->count; node++) {
     uint32_t opcode = region->instructions[node].opcode->index;
     uses[opcode]++;
-    parts += MINIMUM(routes[opcode].class_count, itineraries->issue_width);
+    parts += MINIMUM(routes[opcode].width, itineraries->issue_width);
   }
   int32_t bound = (int32_t)((parts + itineraries->issue_width - 1) / itineraries->issue_width);
   LIST(UnitSet) tried = {0};
@@ -57,9 +57,9 @@ static bool check_classes(const Region *region, const Route *routes, const char 
   return true;
 }
 
-static bool is_better(Packing packing, Packing rival) {
-  return packing.clocks != rival.clocks ? packing.clocks < rival.clocks
-                                        : packing.packets.count < rival.packets.count;
+// Saving a clock is not worth more code than the host has.
+static uint32_t most_packets(const PackedRegion *packed) {
+  return packed->from_host ? packed->before.packets.count : NONE;
 }
 
 static void reorder_region(Arena *arena, PackedRegion *packed, Request request,
@@ -72,8 +72,11 @@ static void reorder_region(Arena *arena, PackedRegion *packed, Request request,
   packed->verdicts = result.verdicts;
   if (result.left_alone)
     return;
-  Packing packing = packing_find(arena, request.machine, region, result.order, NULL);
-  if (result.verdicts.count || is_better(packing, packed->after))
+  uint32_t most = most_packets(packed);
+  Packing packing = packing_find(arena, request.machine, region, result.order, NULL, most);
+  if (result.verdicts.count ||
+      packing_score(packing.packets.count, packing.clocks, most) <
+          packing_score(packed->after.packets.count, packed->after.clocks, most))
     packed->after = packing;
 }
 
@@ -87,12 +90,15 @@ bool driver_pack_region(Arena *arena, PackJob job, const Request *request, bool 
     return false;
   *packed = (PackedRegion){.region = region,
                            .machine = machine,
+                           .strict = request->strict,
                            .from_host = job.host_starts != NULL,
-                           .after = packing_find(arena, machine, region, input, job.host_starts),
                            .bound = find_bound(arena, machine->itineraries, routes, region)};
-  packed->before = job.host_starts
-                       ? packing_as_given(arena, machine, region, input, job.host_starts)
-                       : packed->after;
+  if (job.host_starts)
+    packed->before = packing_as_given(arena, machine, region, input, job.host_starts);
+  packed->after =
+      packing_find(arena, machine, region, input, job.host_starts, most_packets(packed));
+  if (!job.host_starts)
+    packed->before = packed->after;
   if (reorder)
     reorder_region(arena, packed, *request, diagnostics);
   return true;

@@ -20,6 +20,7 @@ typedef struct PackedRegion {
   Packing after;
   int32_t bound; // no order takes fewer clocks, given the units and the issue width
   VerdictList verdicts;
+  bool strict; // an unmet one is an error
 } PackedRegion;
 
 typedef LIST(PackedRegion) PackedList;

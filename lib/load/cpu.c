@@ -12,7 +12,8 @@ bool cpu_check(const char *cpu, Location input, Diagnostics *diagnostics) {
   Text known = {.arena = diagnostics->arena};
   for (uint32_t i = 0; machine_at(i); i++)
     text_print(&known, "%s%s", i ? ", " : "", machine_at(i)->cpu);
-  return diagnose(diagnostics, SEVERITY_ERROR, input,
-                  "expected a processor that iglp models (%s), found '%s'", text_string(&known),
-                  cpu);
+  return diagnose(
+      diagnostics, SEVERITY_ERROR, input,
+      "expected a processor that iglp models (%s, or hexagonv5 to hexagonv81), found '%s'",
+      text_string(&known), cpu);
 }

@@ -107,7 +107,7 @@ static void add_loop_end(Loader *loader, const HexagonPacket *packet) {
 }
 
 static bool is_extender(const Member *member) {
-  return strcmp(member->opcode->name, "A4_ext") == 0;
+  return strcmp(member->opcode->name, HEXAGON_EXTENDER) == 0;
 }
 
 static void collect_members(Loader *loader, const HexagonPacket *packet) {

@@ -6,8 +6,11 @@
 
 #include <stdlib.h>
 
-// LLVM's tables hold these bits and no names. The last three are ours: slot 1 may store only if
-// what is in slot 0 allows it, which is to say that both cannot hold SECOND_STORE.
+enum { PACKET_WORDS = 4 };
+
+// LLVM's tables hold these bits and no names. The last four are ours. Slot 1 may store only if what
+// is in slot 0 allows it, which is to say that both cannot hold SECOND_STORE; and a packet has one
+// temporary vector.
 enum {
   SLOT0 = 1 << 0,
   SLOT1 = 1 << 1,
@@ -28,6 +31,7 @@ enum {
   SECOND_STORE = 1 << 16,
   SLOT0_BARRING = 1 << 17,
   SLOT1_STORING = 1 << 18,
+  CVI_TMP = 1 << 19,
   CVI_PIPES = CVI_XLANE | CVI_SHIFT | CVI_MPY0 | CVI_MPY1,
 };
 
@@ -46,15 +50,20 @@ static const FunctionalUnit units[] = {
     {"CVI_LD", CVI_LD},
     {"CVI_XLSHF", CVI_XLANE | CVI_SHIFT},
     {"CVI_MPY01", CVI_MPY0 | CVI_MPY1},
-    {"CVI_ALL", CVI_PIPES | CVI_ST | CVI_LD},
+    {"CVI_ALL", CVI_PIPES}, // a histogram shares its packet with the .tmp load that feeds it
     {"CVI_ALL_NOMEM", CVI_PIPES},
     {"CVI_ZW", CVI_ZW},
     {"SECOND_STORE", SECOND_STORE},
     {"SLOT0.no_second_store", SLOT0 | SECOND_STORE},
     {"SLOT1.store", SLOT1 | SECOND_STORE},
+    {"CVI_TMP", CVI_TMP},
 };
 
 bool hexagon_is_cpu(const char *cpu) { return cpu && starts_with(cpu, "hexagonv"); }
+
+unsigned long hexagon_version(const char *cpu) {
+  return strtoul(cpu + strlen("hexagonv"), NULL, 10);
+}
 
 static bool has_stage_within(const HexagonOpcode *opcode, uint64_t wanted) {
   for (uint32_t i = 0; i < opcode->stages.count; i++)
@@ -72,6 +81,8 @@ bool hexagon_has_hidden_effects(const HexagonOpcode *opcode) {
 
 // LLVM's own names for its classes are hashes, and a release build drops them.
 static const char *family_of(const HexagonOpcode *opcode) {
+  if (strcmp(opcode->name, HEXAGON_EXTENDER) == 0)
+    return "extender";
   bool vector = starts_with(opcode->name, "V6_");
   if (opcode->traits & (TRAIT_BRANCH | TRAIT_CALL))
     return "branch";
@@ -98,18 +109,25 @@ static UnitSet with_store_rule(const HexagonOpcode *opcode, UnitSet choices) {
   return choices;
 }
 
+static bool writes_temporary(const HexagonOpcode *opcode) {
+  return opcode->flags & HEXAGON_WRITES_TMP || starts_with(opcode->name, "V6_vgather");
+}
+
 static ItineraryClass make_class(Arena *arena, const HexagonOpcode *opcode, const char *name) {
   static const char *const bypasses[] = {NULL, "scalar", "vector"};
-  ItineraryClass made = {.name = name};
-  bool solo = opcode->flags & HEXAGON_SOLO;
-  for (UnitSet slot = SLOT0; solo && slot <= SLOT3; slot *= 2)
-    APPEND(arena, &made.stages, (UnitStage){0, 1, slot});
-  for (uint32_t i = 0, start = 0; !solo && i < opcode->stages.count; i++) {
+  ItineraryClass made = {.name = name, .width = opcode->flags & HEXAGON_SOLO ? PACKET_WORDS : 1};
+  // The end of a loop is two bits of other words. An extender is a word that no slot executes.
+  if (starts_with(opcode->name, "ENDLOOP"))
+    made.width = 0;
+  uint32_t stage_count = strcmp(opcode->name, HEXAGON_EXTENDER) == 0 ? 0 : opcode->stages.count;
+  for (uint32_t i = 0, start = 0; i < stage_count; i++) {
     HexagonStage stage = opcode->stages.items[i];
     APPEND(arena, &made.stages,
            (UnitStage){start, stage.cycles, with_store_rule(opcode, stage.units)});
     start += stage.next;
   }
+  if (writes_temporary(opcode))
+    APPEND(arena, &made.stages, (UnitStage){0, 1, CVI_TMP});
   for (uint32_t i = 0; i < opcode->cycles.count; i++) {
     HexagonOperandCycle operand = opcode->cycles.items[i];
     APPEND(arena, &made.operands,
@@ -124,10 +142,10 @@ static void add_classes(Arena *arena, HexagonOpcodeList opcodes, Itineraries *it
     const HexagonOpcode *opcode = &opcodes.items[i];
     if (!opcode->stages.count || (opcode->pseudo && !starts_with(opcode->name, "ENDLOOP")))
       continue;
-    const char *name =
-        arena_format(arena, "%s.%u%s%s", family_of(opcode), opcode->schedule_class,
-                     opcode->flags & HEXAGON_SOLO ? "_solo" : "",
-                     opcode->flags & HEXAGON_BARS_SLOT1_STORE ? "_no_second_store" : "");
+    const char *name = arena_format(
+        arena, "%s.%u%s%s%s", family_of(opcode), opcode->schedule_class,
+        opcode->flags & HEXAGON_SOLO ? "_solo" : "", writes_temporary(opcode) ? "_tmp" : "",
+        opcode->flags & HEXAGON_BARS_SLOT1_STORE ? "_no_second_store" : "");
     if (names_find(&known, name) == NONE) {
       names_set(&known, name, itineraries->classes.count);
       APPEND(arena, &itineraries->classes, make_class(arena, opcode, name));
@@ -142,9 +160,8 @@ const Machine *hexagon_machine(Arena *arena, const char *cpu) {
   if (!opcodes.count)
     return NULL;
   Itineraries *itineraries = NEW(arena, Itineraries, 1);
-  // Four words, and the end of a loop, which takes none.
-  itineraries->issue_width = 5;
-  itineraries->cycles_per_clock = strtoul(cpu + strlen("hexagonv"), NULL, 10) >= 60 ? 2 : 1;
+  itineraries->issue_width = PACKET_WORDS;
+  itineraries->cycles_per_clock = hexagon_version(cpu) >= 60 ? 2 : 1;
   itineraries->store_ends_accesses = true;
   for (size_t i = 0; i < COUNT_OF(units); i++)
     APPEND(arena, &itineraries->units, units[i]);

@@ -10,8 +10,13 @@
 #define HEXAGON_LIMITS_NEIGHBOURS (3ULL << 8) // to ALU instructions, in all slots or in slot 1
 #define HEXAGON_PREDICATED (1ULL << 10)
 #define HEXAGON_BARS_SLOT1_STORE (1ULL << 39)
+#define HEXAGON_WRITES_TMP (1ULL << 56)
+
+#define HEXAGON_EXTENDER "A4_ext"
 
 bool hexagon_is_cpu(const char *cpu);
+// Of such a processor: 68 for hexagonv68.
+unsigned long hexagon_version(const char *cpu);
 
 // NULL if LLVM has no such Hexagon processor.
 const Machine *hexagon_machine(Arena *arena, const char *cpu);

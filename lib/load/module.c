@@ -1,6 +1,8 @@
 #include "load/module.h"
 
 #include "load/cpu.h"
+#include "load/hexagon.h"
+#include "load/hexagon_machine.h"
 #include "support/text.h"
 
 #include <llvm-c/Analysis.h>
@@ -13,7 +15,9 @@
 #define USUAL_TRIPLE "amdgcn-amd-amdhsa"
 
 // The one test of which targets iglp schedules for.
-static bool is_our_target(const char *triple) { return starts_with(triple, "amdgcn"); }
+static bool is_our_target(const char *triple) {
+  return starts_with(triple, "amdgcn") || starts_with(triple, "hexagon");
+}
 
 static Location whole_input(const Module *module) {
   return (Location){.file = module->input->name};
@@ -90,6 +94,8 @@ static bool choose_cpu(Module *module) {
   for (LLVMValueRef function = NULL;
        !module->cpu && (function = module_next_function(module, function));)
     module->cpu = module_attribute(module, function, "target-cpu");
+  if (starts_with(LLVMGetTarget(module->code), "hexagon"))
+    return hexagon_check_module(module);
   return cpu_check(module->cpu, whole_input(module), module->diagnostics);
 }
 
@@ -125,7 +131,7 @@ static bool apply_data_layout(Module *module) {
 // The target machine of `llc -O3 -mcpu`.
 static bool create_target(Module *module) {
   if (!*LLVMGetTarget(module->code))
-    LLVMSetTarget(module->code, USUAL_TRIPLE);
+    LLVMSetTarget(module->code, hexagon_is_cpu(module->cpu) ? "hexagon" : USUAL_TRIPLE);
   const char *triple = LLVMGetTarget(module->code);
   LLVMTargetRef target = NULL;
   if (!is_our_target(triple) || LLVMGetTargetFromTriple(triple, &target, NULL))

@@ -60,6 +60,7 @@ const Route *routes_create(Arena *arena, const Itineraries *itineraries,
     for (uint32_t part = 0; part < route->class_count; part++) {
       const ItineraryClass *found = route->classes[part] =
           find_class(arena, itineraries, opcode->parts.count ? opcode->parts.items[part] : opcode);
+      route->width += found ? found->width : 1;
       for (uint32_t k = 0; found && k < found->stages.count; k++)
         APPEND(arena, &route->stages, found->stages.items[k]);
     }

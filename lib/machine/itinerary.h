@@ -36,6 +36,7 @@ typedef struct OperandCycle {
 typedef struct ItineraryClass {
   const char *name;
   StringList opcodes; // names, or patterns with * and ?; case does not matter
+  uint32_t width;     // how much of the issue width it takes
   StageList stages;
   LIST(OperandCycle) operands; // results first; those past the end have cycle 1
 } ItineraryClass;
@@ -43,7 +44,7 @@ typedef struct ItineraryClass {
 typedef struct Itineraries {
   LIST(FunctionalUnit) units;
   LIST(ItineraryClass) classes;
-  uint32_t issue_width;      // instructions in one clock
+  uint32_t issue_width;      // of one clock
   uint32_t cycles_per_clock; // of operand cycles, which may be finer than clocks
   bool store_ends_accesses;  // no memory access issues after a store and in its clock
   const struct ClassIndex *index;
@@ -60,7 +61,8 @@ void itineraries_index(Arena *arena, Itineraries *itineraries);
 typedef struct Route {
   const ItineraryClass **classes; // of each of a bundle's parts, else one; NULL where there is none
   uint32_t class_count;
-  StageList stages; // of them all
+  uint32_t width;   // of them all
+  StageList stages; // likewise
 } Route;
 
 // One for each opcode of the table. A name takes precedence over a pattern, and an earlier pattern

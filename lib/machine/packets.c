@@ -13,7 +13,7 @@ typedef struct Packer {
   const uint32_t *order;
   void *observer;
   int32_t next_clock, drained;
-  uint32_t issues;
+  uint32_t issues, most_packets;
 } Packer;
 
 typedef struct Cut {
@@ -65,8 +65,9 @@ static Cut run(Packer *packer, const bool *starts) {
   return cut;
 }
 
-static bool beats(Cut cut, Cut rival) {
-  return cut.clocks != rival.clocks ? cut.clocks < rival.clocks : cut.packets < rival.packets;
+static bool beats(const Packer *packer, Cut cut, Cut rival) {
+  return packing_score(cut.packets, cut.clocks, packer->most_packets) <
+         packing_score(rival.packets, rival.clocks, packer->most_packets);
 }
 
 // An instruction that issues early, only for the next to stall, may as well wait with it. So each
@@ -80,12 +81,13 @@ static Cut merge(Packer *packer, Cut best) {
     for (uint32_t at = i; at < count && packer->issues < MOST_ISSUES;) {
       starts[at] = false;
       Cut cut = run(packer, run(packer, starts).starts);
-      best = beats(cut, best) ? cut : best;
+      best = beats(packer, cut, best) ? cut : best;
       // The first cut that was not asked for is where the joined packet overflowed.
       uint32_t overflow = at + 1;
       while (overflow < count && !cut.starts[overflow])
         overflow++;
-      if (cut.starts[at] || overflow == count || starts[overflow] || cut.clocks > best.clocks)
+      if (cut.starts[at] || overflow == count || starts[overflow] ||
+          (cut.clocks > best.clocks && best.packets <= packer->most_packets))
         break;
       starts = COPY(packer->arena, bool, cut.starts, count);
       for (at = overflow + 1; at < count && !starts[at];)
@@ -182,12 +184,13 @@ Packing packing_as_given(Arena *arena, const Machine *machine, const Region *reg
 }
 
 Packing packing_find(Arena *arena, const Machine *machine, const Region *region,
-                     const uint32_t *order, const bool *starts) {
+                     const uint32_t *order, const bool *starts, uint32_t most_packets) {
   Packer packer = packer_start(arena, machine, region, order);
+  packer.most_packets = most_packets;
   Cut best = merge(&packer, run(&packer, run(&packer, NULL).starts));
   if (starts) {
     Cut given = merge(&packer, run(&packer, starts));
-    best = beats(best, given) ? best : given;
+    best = beats(&packer, best, given) ? best : given;
   }
   return finish(arena, &packer, best);
 }

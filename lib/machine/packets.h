@@ -34,8 +34,14 @@ typedef struct Packing {
 Packing packing_as_given(Arena *arena, const Machine *machine, const Region *region,
                          const uint32_t *order, const bool *starts);
 
-// Few clocks first, then few packets. It is no worse than `starts`, unless that is NULL.
+// The cuts with the best score that it finds, and none worse than `starts`, unless that is NULL.
 Packing packing_find(Arena *arena, const Machine *machine, const Region *region,
-                     const uint32_t *order, const bool *starts);
+                     const uint32_t *order, const bool *starts, uint32_t most_packets);
+
+// Lower is better: no more than `most_packets`, then few clocks, then few packets.
+static inline uint64_t packing_score(uint32_t packets, int32_t clocks, uint32_t most_packets) {
+  uint64_t excess = packets > most_packets ? packets - most_packets : 0;
+  return excess << 48 | (uint64_t)clocks << 16 | packets;
+}
 
 #endif

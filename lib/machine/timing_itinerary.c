@@ -73,8 +73,7 @@ static void peek(const void *opaque, const Instruction *instruction, Cost *cost)
     await_operand(state, &walk, cost);
   if (state->store && opcode_has(opcode, TRAIT_LOADS | TRAIT_STORES))
     cost_delay(cost, state->clock + 1, STALL_DEPENDENCE, state->store);
-  if (state->issued &&
-      (alone || state->issued + route->class_count > state->itineraries->issue_width))
+  if (state->last && (alone || state->issued + route->width > state->itineraries->issue_width))
     cost_delay(cost, state->clock + 1, STALL_UNIT, state->last);
   while (!alone && !reservation_fits(state->reservation, route->stages, cost->issue))
     cost_delay(cost, cost->issue + 1, STALL_UNIT, state->last);
@@ -90,7 +89,7 @@ static void observe(void *opaque, const Instruction *instruction, const Cost *co
     state->issued = 0;
     state->store = NULL;
   }
-  state->issued += route->class_count;
+  state->issued += route->width;
   state->last = instruction;
   if (state->itineraries->store_ends_accesses && opcode_has(instruction->opcode, TRAIT_STORES))
     state->store = instruction;

@@ -30,6 +30,7 @@ void report_schedule(Report *report, const ScheduleReport *schedule);
 void schedule_text(Report *report, const ScheduleReport *schedule);
 void schedule_json(Report *report, const ScheduleReport *schedule);
 json_t *schedule_json_region(Arena *arena, const Scene *scene);
+json_t *schedule_json_verdicts(Arena *arena, VerdictList verdicts);
 // Null for NULL.
 json_t *schedule_json_resources(const Resources *resources);
 

@@ -18,7 +18,7 @@ json_t *schedule_json_resources(const Resources *resources) {
   return object;
 }
 
-static json_t *pack_verdicts(Arena *arena, VerdictList verdicts) {
+json_t *schedule_json_verdicts(Arena *arena, VerdictList verdicts) {
   json_t *array = json_array();
   for (uint32_t i = 0; i < verdicts.count; i++) {
     const Verdict *verdict = &verdicts.items[i];
@@ -56,7 +56,7 @@ json_t *schedule_json_region(Arena *arena, const Scene *scene) {
                    region->count, "bound", "clocks", scene->bound.clocks, "limit",
                    scene->bound.limit, "strategy", result->strategy, "pipeline",
                    report_json_string(arena, result->pipeline), "verdicts",
-                   pack_verdicts(arena, result->verdicts), "notes",
+                   schedule_json_verdicts(arena, result->verdicts), "notes",
                    report_json_strings(arena, result->notes), "groups", pack_groups(arena, scene));
 }
 
@@ -110,7 +110,7 @@ void schedule_json(Report *report, const ScheduleReport *schedule) {
     json_array_append_new(
         functions, json_pack("{so so so so so}", "name", report_json_string(arena, function->name),
                              "resources", schedule_json_resources(function->resources), "verdicts",
-                             pack_verdicts(arena, result->verdicts), "notes",
+                             schedule_json_verdicts(arena, result->verdicts), "notes",
                              report_json_strings(arena, result->notes), "regions", regions));
   }
   report_json(report, json_pack("{so so}", "cpu", report_json_string(arena, schedule->cpu),

@@ -57,18 +57,17 @@ public:
   bool emitSymbolAttribute(MCSymbol *, MCSymbolAttr) override { return true; }
   void emitCommonSymbol(MCSymbol *, uint64_t, Align) override {}
 
-  // A bundle's first operand holds its flags, and the printer gives a line to each of the others.
+  // A bundle's first operand holds its flags. The printer remembers an extender until the next
+  // call.
   void emitInstruction(const MCInst &bundle, const MCSubtargetInfo &subtarget) override {
-    std::string printed;
-    raw_string_ostream stream(printed);
-    printer.printInst(&bundle, 0, "", subtarget, stream);
     int64_t flags = bundle.getOperand(0).getImm();
     HexagonPacket packet = {{}, (flags & 1) != 0, (flags & 2) != 0, (flags & 4) != 0};
-    StringRef rest = printed;
     for (unsigned i = 1; i < bundle.getNumOperands(); i++) {
-      auto [line, later] = rest.split('\n');
-      APPEND(arena, &packet.instructions, copy(*bundle.getOperand(i).getInst(), line.trim()));
-      rest = later;
+      const MCInst *member = bundle.getOperand(i).getInst();
+      std::string printed;
+      raw_string_ostream stream(printed);
+      printer.printInst(member, 0, "", subtarget, stream);
+      APPEND(arena, &packet.instructions, copy(*member, StringRef(printed).trim()));
     }
     APPEND(arena, packets, packet);
   }

@@ -1,6 +1,7 @@
 #include "command.h"
 
 #include "load/cpu.h"
+#include "load/hexagon_machine.h"
 
 Status command_fail(Invocation *invocation, const char *format, ...) {
   va_list arguments;
@@ -17,10 +18,15 @@ Status command_lacks_function(Invocation *invocation) {
 }
 
 bool command_request(Invocation *invocation, const char *cpu, Request *request) {
-  return request_parse(invocation->arena, &invocation->options, cpu, request,
-                       invocation->diagnostics) &&
-         (request->machine ||
-          cpu_check(cpu, (Location){.file = invocation->input.name}, invocation->diagnostics));
+  Arena *arena = invocation->arena;
+  if (!request_parse(arena, &invocation->options, cpu, request, invocation->diagnostics))
+    return false;
+  if (!request->machine && !(request->machine = hexagon_machine(arena, cpu)))
+    return cpu_check(cpu, (Location){.file = invocation->input.name}, invocation->diagnostics);
+  if (request->machine->itineraries && !invocation->takes_itineraries)
+    command_fail(invocation, "this command is for GPUs; for %s, use schedule or analyze",
+                 request->machine->cpu);
+  return !request->machine->itineraries || invocation->takes_itineraries;
 }
 
 static bool has_function(const Module *module, const char *name) {

@@ -1,6 +1,7 @@
 #include "command.h"
 #include "dag/text.h"
 #include "emit/compilation.h"
+#include "packets.h"
 #include "report/schedule.h"
 
 enum { OWN_LISTING, OWN_EMIT_DAG };
@@ -59,11 +60,31 @@ static ScheduleReport gather(Arena *arena, const Compilation *compilation, const
   return schedule;
 }
 
+static Status schedule_packets(Invocation *invocation, Module *module, RegionList regions) {
+  PackedList packed = packets_report(invocation, module, regions, true);
+  if (invocation->diagnostics->error_count)
+    return STATUS_ERROR;
+  Text text = {.arena = invocation->arena};
+  for (uint32_t i = 0; i < packed.count; i++) {
+    if (invocation->own[OWN_EMIT_DAG])
+      dag_text_write(&text, packed.items[i].region);
+    if (packed.items[i].strict)
+      demand_verdicts(invocation, packed.items[i].region->function, packed.items[i].verdicts);
+  }
+  command_output(invocation, invocation->own[OWN_EMIT_DAG], text_string(&text), text.length);
+  return invocation->diagnostics->error_count ? STATUS_FINDING : STATUS_DONE;
+}
+
 static Status schedule_module(Invocation *invocation) {
   Request request;
   Module *module = command_load_module(invocation, &request);
   if (!module)
     return STATUS_ERROR;
+  if (request.machine->itineraries) {
+    Status status = schedule_packets(invocation, module, (RegionList){0});
+    module_dispose(module);
+    return status;
+  }
   Compilation compilation = {.options = invocation->options, .function = invocation->function};
   Status status = STATUS_ERROR;
   if (compilation_run(&compilation, module)) {
@@ -86,6 +107,8 @@ static Status schedule_dag(Invocation *invocation) {
   if (!dag_text_read(arena, input->bytes, input->size, input->name, invocation->cpu, &regions,
                      invocation->diagnostics))
     return STATUS_ERROR;
+  if (packets_suit(invocation, regions))
+    return schedule_packets(invocation, NULL, regions);
   Request request = {0};
   LIST(FunctionResult) results = {0};
   for (uint32_t i = 0; i < regions.count; i++) {
@@ -110,6 +133,7 @@ static Status schedule_dag(Invocation *invocation) {
 
 static Status run(Invocation *invocation) {
   InputKind kind = invocation->input.kind;
+  invocation->takes_itineraries = true;
   if (module_reads(kind))
     return schedule_module(invocation);
   if (kind == INPUT_DAG)
