@@ -60,7 +60,7 @@ static const char *describe_hazard(const Checker *checker, Hazard hazard) {
   uint32_t line = hazard.producer->location.line;
   if (hazard.cure)
     return arena_format(checker->arena, "no wait on a dependency counter follows line %u", line);
-  bool by_vector = hazard_counts_vector_instructions(checker->machine);
+  bool by_vector = hazard_cure(checker->flow.hazards, hazard).vector_gaps;
   return arena_format(checker->arena, "%u %s%s of %u after line %u%s", hazard.present,
                       by_vector ? "VALU instruction" : "wait state", hazard.present == 1 ? "" : "s",
                       hazard.required, line,
@@ -72,11 +72,10 @@ static void report_hazard(Checker *checker, const Instruction *instruction, Haza
     return;
   const char *cure = hazard.rule->cleared_by == BY_WORKING_VALU
                          ? "a VALU instruction other than v_nop"
-                         : quote_needs(checker, flow_cure(&checker->flow, hazard));
+                         : quote_needs(checker, hazard_cure(checker->flow.hazards, hazard));
   APPEND(checker->arena, &checker->findings,
-         (Finding){FINDING_HAZARD, hazard.rule->cautious ? SEVERITY_WARNING : SEVERITY_ERROR,
-                   hazard.rule->id, instruction, hazard.producer, describe_hazard(checker, hazard),
-                   insertion(checker, cure, instruction)});
+         (Finding){FINDING_HAZARD, SEVERITY_ERROR, hazard.rule->id, instruction, hazard.producer,
+                   describe_hazard(checker, hazard), insertion(checker, cure, instruction)});
 }
 
 static bool reads_result(const Instruction *reader, const Instruction *load) {
@@ -118,9 +117,8 @@ static void report_lack(Checker *checker, const Instruction *instruction, const 
   for (Counter counter = 0; lack->loads.wait.counters >> counter; counter++)
     if (wait_has(lack->loads.wait, counter))
       report_wait(checker, instruction, &lack->loads, counter);
-  report_hazard(checker, instruction,
-                lack->hazards.padding.rule ? lack->hazards.padding : lack->hazards.cautious);
-  report_hazard(checker, instruction, lack->hazards.dependency);
+  report_hazard(checker, instruction, lack->padding);
+  report_hazard(checker, instruction, lack->dependency);
   const char *doubt = check_unmodelled(checker->machine, instruction);
   if (doubt)
     APPEND(checker->arena, &checker->findings,
@@ -128,10 +126,11 @@ static void report_lack(Checker *checker, const Instruction *instruction, const 
                      .message = arena_format(checker->arena, "not fully checked: %s", doubt)});
 }
 
-static void report_excess(Checker *checker, uint32_t block, uint32_t index) {
+// Returns whether there is one; the check then goes on behind what is enough.
+static bool report_excess(Checker *checker, uint32_t block, uint32_t index) {
   Needs enough;
-  if (!check_excess(checker->arena, &checker->flow, checker->function, block, index, &enough))
-    return;
+  if (!check_excess(&checker->flow, checker->function, block, index, &enough))
+    return false;
   const Instruction *instruction = &checker->function->instructions.items[index];
   uint32_t line = instruction->location.line;
   const char *less = quote_needs(checker, enough);
@@ -140,6 +139,8 @@ static void report_excess(Checker *checker, uint32_t block, uint32_t index) {
                    .message = *less ? "stronger than needed" : "not needed",
                    .mend = *less ? arena_format(checker->arena, "make line %u %s", line, less)
                                  : arena_format(checker->arena, "delete line %u", line)});
+  flow_supply(&checker->flow, enough);
+  return true;
 }
 
 static void report_dma(Checker *checker, const Instruction *read, const Instruction *dma,
@@ -211,21 +212,23 @@ static void check_block(Checker *checker, uint32_t b, bool excess) {
   memset((void *)checker->open_wait, 0, sizeof checker->open_wait);
   for (uint32_t i = block->first; i < block->end; i++) {
     const Instruction *instruction = &function->instructions.items[i];
-    if (excess)
-      report_excess(checker, b, i);
+    check_first_dma(checker, instruction);
+    if (excess && report_excess(checker, b, i))
+      continue;
     Lack lack = flow_step(&checker->flow, instruction);
     report_lack(checker, instruction, &lack);
-    check_first_dma(checker, instruction);
     track_waits(checker, instruction);
   }
 }
 
 FindingList check_function(Arena *arena, const Machine *machine, const Function *function,
-                           bool excess) {
+                           uint32_t options) {
   Arena *scratch = arena_scratch(arena);
-  Checker checker = {arena, machine, function, .flow = flow_solve(scratch, machine, function)};
+  Checker checker = {arena, machine, function,
+                     .flow = flow_solve(scratch, machine, function,
+                                        options & CHECK_CAUTIOUS ? MEND_CAUTIOUS : MEND_USUAL)};
   for (uint32_t b = 0; b < function->blocks.count; b++)
-    check_block(&checker, b, excess);
+    check_block(&checker, b, options & CHECK_EXCESS);
   arena_destroy(scratch);
   return checker.findings;
 }

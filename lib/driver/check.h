@@ -24,9 +24,14 @@ typedef struct Finding {
 
 typedef LIST(Finding) FindingList;
 
-// In the order of the instructions. `excess` asks for the findings of that kind too.
+typedef enum CheckOption {
+  CHECK_EXCESS = 1 << 0,   // list the findings of that kind too
+  CHECK_CAUTIOUS = 1 << 1, // apply the rules that LLVM 22 does without
+} CheckOption;
+
+// In the order of the instructions.
 FindingList check_function(Arena *arena, const Machine *machine, const Function *function,
-                           bool excess);
+                           uint32_t options);
 
 uint32_t findings_count(FindingList findings, Severity severity);
 

@@ -3,47 +3,13 @@
 #include "machine/hazard_roles.h"
 #include "support/text.h"
 
-// A trial that would look at more instructions gives up. No hazard reaches past the window.
-enum { MOST_STEPS = 1024, HAZARD_WINDOW = 20 };
+// A wait whose effect reaches further is taken as needed.
+enum { MOST_STEPS = 1024 };
 
 typedef struct Trial {
-  Arena *scratch;
   Flow *flow;
   const Function *function;
-  uint32_t steps;
 } Trial;
-
-// The largest shortfall on any path from here, or NONE if the paths are too many.
-static uint32_t shortfall(Trial *trial, uint32_t b, uint32_t index, uint32_t distance) {
-  const Block *block = &trial->function->blocks.items[b];
-  bool by_vector = hazard_counts_vector_instructions(trial->flow->machine);
-  uint32_t worst = 0;
-  for (; index < block->end && distance < HAZARD_WINDOW; index++) {
-    const Instruction *instruction = &trial->function->instructions.items[index];
-    if (++trial->steps > MOST_STEPS || opcode_has(instruction->opcode, TRAIT_UNMODELLED))
-      return NONE;
-    Hazards hazards = hazards_find(trial->flow->hazards, instruction, false);
-    worst = MAXIMUM(worst, hazards.padding.required - hazards.padding.present);
-    worst = MAXIMUM(worst, hazards.cautious.required - hazards.cautious.present);
-    if (hazards.dependency.rule)
-      return NONE;
-    flow_observe(trial->flow, instruction, (Needs){0});
-    distance += !by_vector || instruction->opcode->classes & (CLASS_VALU | CLASS_MFMA);
-  }
-  if (distance >= HAZARD_WINDOW || !hazards_open(trial->flow->hazards))
-    return worst;
-  FlowPoint exit = flow_save(trial->scratch, trial->flow);
-  for (uint32_t i = 0; i < block->successors.count && worst != NONE; i++) {
-    uint32_t next = block->successors.items[i];
-    flow_restore(trial->flow, exit);
-    uint32_t beyond =
-        ++trial->steps > MOST_STEPS
-            ? NONE
-            : shortfall(trial, next, trial->function->blocks.items[next].first, distance);
-    worst = MAXIMUM(worst, beyond);
-  }
-  return worst;
-}
 
 // Whether a wait on the counter may be what keeps this instruction behind an earlier access. A
 // wave's LDS accesses keep their order unaided.
@@ -106,29 +72,29 @@ static bool wait_exceeds(Trial *trial, FlowPoint start, uint32_t block, uint32_t
   // A wait is also worth one wait state.
   flow_restore(trial->flow, start);
   if (exceeds && !enough->wait.counters && !hazard_counts_vector_instructions(trial->flow->machine))
-    enough->wait_states = shortfall(trial, block, index + 1, 0) != 0;
+    enough->wait_states = flow_shortfall(trial->flow, trial->function, block, index + 1) != 0;
   return exceeds;
 }
 
-bool check_excess(Arena *arena, Flow *flow, const Function *function, uint32_t block,
-                  uint32_t index, Needs *enough) {
+bool check_excess(Flow *flow, const Function *function, uint32_t block, uint32_t index,
+                  Needs *enough) {
   const Instruction *instruction = &function->instructions.items[index];
   bool by_vector = hazard_counts_vector_instructions(flow->machine);
   bool fills = starts_with(instruction->opcode->name, by_vector ? "V_NOP" : "S_NOP");
   if (!fills && !instruction->wait.counters)
     return false;
-  Trial trial = {arena_scratch(arena), flow, function, 0};
-  FlowPoint start = flow_save(trial.scratch, flow);
+  Arena *scratch = arena_scratch(flow->arena);
+  FlowPoint start = flow_save(scratch, flow);
   bool exceeds;
   *enough = (Needs){0};
   if (fills) {
-    uint32_t needed = shortfall(&trial, block, index + 1, 0);
+    uint32_t needed = flow_shortfall(flow, function, block, index + 1);
     exceeds = needed <= (by_vector ? 0 : hazard_immediate(instruction) & 15);
     enough->wait_states = exceeds ? (uint8_t)needed : 0;
   } else {
-    exceeds = wait_exceeds(&trial, start, block, index, enough);
+    exceeds = wait_exceeds(&(Trial){flow, function}, start, block, index, enough);
   }
   flow_restore(flow, start);
-  arena_destroy(trial.scratch);
+  arena_destroy(scratch);
   return exceeds;
 }

@@ -7,7 +7,7 @@
 // `flow` stands in front of instruction `index` of that block, and is left there. Returns whether
 // less would do, with all else as it is, and then sets `*enough`. A wait that may order memory
 // counts as needed.
-bool check_excess(Arena *arena, Flow *flow, const Function *function, uint32_t block,
-                  uint32_t index, Needs *enough);
+bool check_excess(Flow *flow, const Function *function, uint32_t block, uint32_t index,
+                  Needs *enough);
 
 #endif

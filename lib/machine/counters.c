@@ -7,8 +7,10 @@
 // LLVM's flag for a load that keeps half of its result register without reading it.
 #define FLAG_TIED_SOURCE_NOT_READ (1ULL << 60)
 
-// Further back than any wait can count.
-enum { HORIZON = 64 };
+enum {
+  HORIZON = 64, // further back than any wait can count
+  GROUP_CELLS = 4,
+};
 
 typedef struct OpcodeFacts {
   uint8_t raises[2];  // sets of counters, without and with a result
@@ -31,6 +33,7 @@ typedef struct Queue {
 struct CounterState {
   Queue queues[COUNTER_COUNT];
   OpcodeFacts *facts;
+  uint8_t *loaders; // by group of cells; most operands are passed over by this alone
   uint32_t cell_count;
 };
 
@@ -96,6 +99,7 @@ static void *create(Arena *arena, const Machine *machine, const OpcodeTable *opc
                     uint32_t cell_count) {
   CounterState *state = NEW(arena, CounterState, 1);
   state->cell_count = cell_count;
+  state->loaders = NEW(arena, uint8_t, cell_count / GROUP_CELLS + 1);
   state->facts = NEW(arena, OpcodeFacts, opcodes->list.count);
   for (uint32_t i = 0; i < opcodes->list.count; i++)
     state->facts[i] = learn_opcode(machine, opcodes->list.items[i]);
@@ -126,43 +130,47 @@ static bool lands_in_order(const Instruction *instruction, uint32_t index) {
   return operand->cell == instruction->operands[0].cell;
 }
 
-// The cell of the instruction with the latest load that is still pending, or NONE.
-static uint32_t latest_pending(const Queue *queue, const Instruction *instruction, bool in_order) {
-  uint32_t latest = queue->retired;
-  uint32_t found = NONE;
-  for (uint32_t i = 0; i < instruction->operand_count; i++) {
-    const Operand *operand = &instruction->operands[i];
-    if (!operand->count || (in_order && lands_in_order(instruction, i)))
-      continue;
-    for (uint32_t cell = operand->cell; cell < operand->cell + operand->count; cell++)
-      if (queue->number[cell] > latest) {
-        latest = queue->number[cell];
-        found = cell;
-      }
+// Raises `wait` to what operand `index` needs of one counter.
+static void await_operand(const CounterState *state, Counter counter,
+                          const Instruction *instruction, uint32_t index, WaitCounts *wait,
+                          PendingLoads *reasons) {
+  const Queue *queue = &state->queues[counter];
+  const Operand *operand = &instruction->operands[index];
+  uint32_t latest = operand->cell;
+  for (uint32_t cell = latest + 1; cell < operand->cell + operand->count; cell++)
+    latest = queue->number[cell] > queue->number[latest] ? cell : latest;
+  if (queue->number[latest] <= queue->retired)
+    return;
+  bool unordered = is_unordered(queue);
+  if (counter == COUNTER_LOAD && state->facts[instruction->opcode->index].follows_loads &&
+      lands_in_order(instruction, index))
+    return;
+  uint32_t count = unordered ? 0 : MINIMUM(queue->issued - queue->number[latest], queue->weakest);
+  if (reasons && (!wait_has(*wait, counter) || count < wait->count[counter])) {
+    reasons->load[counter] = queue->load[latest];
+    reasons->unordered |= (uint32_t)unordered << counter;
   }
-  return found;
+  wait_require(wait, counter, count);
 }
 
-static inline void find(const CounterState *state, const Instruction *instruction, WaitCounts *wait,
-                        PendingLoads *reasons) {
-  const OpcodeFacts *facts = &state->facts[instruction->opcode->index];
+// The counters that have ever loaded one of the operand's cells, and maybe a few more.
+static uint32_t loaders_of(const CounterState *state, const Operand *operand) {
+  uint32_t counters = 0;
+  for (uint32_t group = operand->cell / GROUP_CELLS;
+       group * GROUP_CELLS < operand->cell + operand->count; group++)
+    counters |= state->loaders[group];
+  return counters;
+}
+
+static void find(const CounterState *state, const Instruction *instruction, WaitCounts *wait,
+                 PendingLoads *reasons) {
   if (instruction->opcode->kind == KIND_NONE)
     return;
-  for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
-    const Queue *queue = &state->queues[counter];
-    if (queue->last_load <= queue->retired)
+  for (uint32_t i = 0; i < instruction->operand_count; i++) {
+    if (!instruction->operands[i].count)
       continue;
-    bool unordered = is_unordered(queue);
-    uint32_t cell = latest_pending(queue, instruction,
-                                   counter == COUNTER_LOAD && facts->follows_loads && !unordered);
-    if (cell == NONE)
-      continue;
-    wait_require(wait, counter,
-                 unordered ? 0 : MINIMUM(queue->issued - queue->number[cell], queue->weakest));
-    if (reasons) {
-      reasons->load[counter] = queue->load[cell];
-      reasons->unordered |= (uint32_t)unordered << counter;
-    }
+    for (uint32_t left = loaders_of(state, &instruction->operands[i]); left; left &= left - 1)
+      await_operand(state, (Counter)__builtin_ctz(left), instruction, i, wait, reasons);
   }
 }
 
@@ -186,7 +194,7 @@ static void peek(const void *opaque, const Instruction *instruction, Cost *cost)
   }
 }
 
-static void retire(CounterState *state, WaitCounts wait) {
+void counters_supply(CounterState *state, WaitCounts wait) {
   for (Counter counter = 0; wait.counters >> counter; counter++) {
     Queue *queue = &state->queues[counter];
     if (wait_has(wait, counter) && !(wait.count[counter] && is_unordered(queue)))
@@ -195,14 +203,20 @@ static void retire(CounterState *state, WaitCounts wait) {
   }
 }
 
-static void mark_results(Queue *queue, const Instruction *instruction) {
-  queue->last_load = queue->issued;
+static void mark_cell(CounterState *state, Counter counter, uint32_t cell, uint32_t number,
+                      const Instruction *load) {
+  Queue *queue = &state->queues[counter];
+  queue->number[cell] = number;
+  queue->load[cell] = load;
+  queue->last_load = MAXIMUM(queue->last_load, number);
+  state->loaders[cell / GROUP_CELLS] |= (uint8_t)(1 << counter);
+}
+
+static void mark_results(CounterState *state, Counter counter, const Instruction *instruction) {
   for (uint32_t i = 0; i < instruction->operand_count; i++) {
     const Operand *operand = &instruction->operands[i];
-    for (uint32_t k = 0; operand->flags & OPERAND_WRITE && k < operand->count; k++) {
-      queue->number[operand->cell + k] = queue->issued;
-      queue->load[operand->cell + k] = instruction;
-    }
+    for (uint32_t k = 0; operand->flags & OPERAND_WRITE && k < operand->count; k++)
+      mark_cell(state, counter, operand->cell + k, state->queues[counter].issued, instruction);
   }
 }
 
@@ -216,23 +230,23 @@ static void issue(CounterState *state, const OpcodeFacts *facts, const Instructi
     queue->issued += facts->steps;
     queue->overtaker = facts->disorders >> counter & 1 ? queue->issued : queue->overtaker;
     if (has_result)
-      mark_results(queue, instruction);
+      mark_results(state, counter, instruction);
   }
 }
 
 static void observe(void *opaque, const Instruction *instruction, const Cost *cost) {
   CounterState *state = opaque;
   const OpcodeFacts *facts = &state->facts[instruction->opcode->index];
-  retire(state, cost->needs.wait);
+  counters_supply(state, cost->needs.wait);
   if (!facts->waits_last)
-    retire(state, instruction->wait);
+    counters_supply(state, instruction->wait);
   // A function waits for everything when it is entered, and for its own loads before it returns.
   if (opcode_has(instruction->opcode, TRAIT_CALL))
-    retire(state, (WaitCounts){.counters = (1 << COUNTER_COUNT) - 1});
+    counters_supply(state, (WaitCounts){.counters = (1 << COUNTER_COUNT) - 1});
   if (facts->raises[true])
     issue(state, facts, instruction);
   if (facts->waits_last)
-    retire(state, instruction->wait);
+    counters_supply(state, instruction->wait);
 }
 
 const Observer wait_counter_observer = {"wait counters", create, reset, peek, observe};
@@ -254,7 +268,8 @@ const CounterSnapshot *counters_save(Arena *arena, const CounterState *state) {
 }
 
 // How many operations are outstanding is not kept: it would take a loop many rounds to settle.
-static bool absorb_queue(Queue *queue, const QueueSnapshot *saved) {
+static bool absorb_queue(CounterState *state, Counter counter, const QueueSnapshot *saved) {
+  Queue *queue = &state->queues[counter];
   if (!saved->busy)
     return false;
   bool changed = queue->retired == queue->issued || (saved->overtaker && !is_unordered(queue));
@@ -265,9 +280,7 @@ static bool absorb_queue(Queue *queue, const QueueSnapshot *saved) {
     uint32_t number = queue->issued - pending.age;
     if (number <= queue->number[pending.cell])
       continue;
-    queue->number[pending.cell] = number;
-    queue->load[pending.cell] = pending.load;
-    queue->last_load = MAXIMUM(queue->last_load, number);
+    mark_cell(state, counter, pending.cell, number, pending.load);
     changed = true;
   }
   return changed;
@@ -276,6 +289,6 @@ static bool absorb_queue(Queue *queue, const QueueSnapshot *saved) {
 bool counters_absorb(CounterState *state, const CounterSnapshot *snapshot) {
   bool changed = false;
   for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
-    changed |= absorb_queue(&state->queues[counter], &snapshot->queues[counter]);
+    changed |= absorb_queue(state, counter, &snapshot->queues[counter]);
   return changed;
 }

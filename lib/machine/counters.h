@@ -16,6 +16,9 @@ typedef struct PendingLoads {
 
 PendingLoads counters_find(const CounterState *state, const Instruction *instruction);
 
+// Observes a wait.
+void counters_supply(CounterState *state, WaitCounts wait);
+
 // The largest count that still waits for something.
 uint32_t counter_weakest(WaitEncoding encoding, Counter counter);
 

@@ -11,9 +11,14 @@ typedef struct FlowPoint {
   const HazardSnapshot *hazards;
 } FlowPoint;
 
+// Where the code lacks something, its paths go on as if these rules were met.
+typedef enum Mending { MEND_NONE, MEND_USUAL, MEND_CAUTIOUS } Mending;
+
 // A cursor that steps through instructions.
 typedef struct Flow {
+  Arena *arena;
   const Machine *machine;
+  Mending mending;
   CounterState *counters;
   HazardState *hazards;
   FlowPoint *entries; // of each block: the worst of all the paths to it
@@ -22,20 +27,25 @@ typedef struct Flow {
 // What an instruction lacks, with the reasons.
 typedef struct Lack {
   PendingLoads loads;
-  Hazards hazards;
+  Hazard padding, dependency;
 } Lack;
 
-// Where the code lacks something, the paths go on as if it were there.
-Flow flow_solve(Arena *arena, const Machine *machine, const Function *function);
+Flow flow_solve(Arena *arena, const Machine *machine, const Function *function, Mending mending);
+// After a block has changed, adds its new paths to the entries. The old ones stay.
+void flow_update(Flow *flow, const Function *function, uint32_t block);
 
 FlowPoint flow_save(Arena *arena, const Flow *flow);
 void flow_restore(Flow *flow, FlowPoint point);
 
-Lack flow_lack(const Flow *flow, const Instruction *instruction);
-// What cures a hazard, or nothing if it has no rule.
-Needs flow_cure(const Flow *flow, Hazard hazard);
+// Observes waits and nops with no instruction behind them.
+void flow_supply(Flow *flow, Needs needs);
 void flow_observe(Flow *flow, const Instruction *instruction, Needs needs);
-// Observes the instruction behind all that it lacks, but for what only cautious rules ask.
+// Observes the instruction, behind what `mending` supplies, and returns what it lacked. Without
+// MEND_CAUTIOUS, the cautious rules are left out.
 Lack flow_step(Flow *flow, const Instruction *instruction);
+
+// How much padding the paths from instruction `index` of a block lack, or NONE if padding would not
+// do or the paths are too many. The cursor must stand there, and is left anywhere.
+uint32_t flow_shortfall(Flow *flow, const Function *function, uint32_t block, uint32_t index);
 
 #endif

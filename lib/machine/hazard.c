@@ -34,7 +34,8 @@ typedef struct Exposure {
 } Exposure;
 
 struct HazardState {
-  LIST(Exposure) open;
+  LIST(Exposure) open; // some may have lapsed, and all have that are before `oldest`
+  uint32_t oldest;
   uint32_t position;
   OpcodeFacts *facts;
   Arena *arena;
@@ -44,7 +45,8 @@ struct HazardState {
   RuleSet whole_producer, whole_consumer, cured;
   const HazardRule *rules[MOST_RULES];
   uint8_t distance[HAZARD_VARIANTS][MOST_RULES];
-  const HazardRule *replay_rule, *scalar_rule; // NULL where they do not apply
+  const HazardRule *replay_rules[2], *scalar_rule; // by caution; NULL where they do not apply
+  uint32_t replay_window;
   ReplayRun replay;
   ScalarWrites scalar;
 };
@@ -90,7 +92,7 @@ static OpcodeFacts learn_opcode(const HazardState *state, const Opcode *opcode) 
     facts.worth = (uint8_t)MINIMUM(MAXIMUM(opcode->parts.count, 1), UINT8_MAX);
   if (starts_with(opcode->name, "S_NOP") && !state->by_vector)
     facts.spacer = SPACER_NOP;
-  if (starts_with(opcode->name, "S_WAITCNT_DEPCTR") || starts_with(opcode->name, "S_WAIT_ALU"))
+  if (hazard_waits_on_dependencies(opcode))
     facts.spacer = SPACER_DEPENDENCY_WAIT;
   if (strstr(opcode_principal(opcode)->name, "F8F6F4"))
     facts.variant = VARIANT_BY_OPERANDS;
@@ -118,8 +120,8 @@ static void *create(Arena *arena, const Machine *machine, const OpcodeTable *opc
     if (!hazard_rule_applies(rule, machine) || !(rule->consumer.actors & present) ||
         (rule->armed_by && !(rule->armed_by & present)))
       continue;
-    if (rule->relation == RELATION_TRACKED) {
-      *(rule->cure ? &state->scalar_rule : &state->replay_rule) = rule;
+    if (rule->relation >= RELATION_TRACKED) {
+      *(rule->cure ? &state->scalar_rule : &state->replay_rules[rule->cautious]) = rule;
       continue;
     }
     number_rule(state, rule, number);
@@ -132,7 +134,7 @@ static void *create(Arena *arena, const Machine *machine, const OpcodeTable *opc
 
 static void reset(void *opaque) {
   HazardState *state = opaque;
-  state->open.count = 0;
+  state->open.count = state->oldest = 0;
   state->replay.actors = 0;
   if (state->scalar_rule)
     memset(&state->scalar, 0, offsetof(ScalarWrites, writer));
@@ -161,24 +163,29 @@ static bool overlaps(const Exposure *exposure, const Operand *operand) {
          exposure->cell < operand->cell + operand->count;
 }
 
-// Rule R3: the consumer also reads a register that was written after EXEC was, with at most two
-// VALU instructions between the writes and four after the later.
-static bool straddles(const Search *search, const Exposure *earlier, RuleSet rule) {
-  for (uint32_t i = 0; i < search->state->open.count; i++) {
+// Rule R3: another source, and not this one, was written after EXEC was, with at most two VALU
+// instructions between the writes and four after the later.
+static bool straddles(const Search *search, const Exposure *earlier, const Operand *source,
+                      RuleSet rule) {
+  bool found = false;
+  for (uint32_t i = search->state->oldest; i < search->state->open.count; i++) {
     const Exposure *later = &search->state->open.items[i];
-    if (!(later->rules & rule) || later->marked & rule || later->since - earlier->since > 3 ||
-        search->position - later->since > 4)
+    if (!(later->rules & rule) || later->marked & rule)
       continue;
-    for (uint32_t k = 0; k < search->consumer->operand_count; k++) {
+    if (overlaps(later, source))
+      return false;
+    bool near = later->since - earlier->since <= 3 && search->position - later->since <= 4;
+    for (uint32_t k = 0; near && k < search->consumer->operand_count; k++) {
       const Operand *operand = &search->consumer->operands[k];
-      if (operand->flags & OPERAND_READ && overlaps(later, operand))
-        return true;
+      found |= operand->flags & OPERAND_READ && overlaps(later, operand);
     }
   }
-  return false;
+  return found;
 }
 
-static bool related(const Search *search, uint32_t number, const Exposure *exposure, bool same) {
+static bool related(const Search *search, uint32_t number, const Exposure *exposure,
+                    const Operand *operand) {
+  bool same = operand->cell == exposure->cell && operand->count == exposure->count;
   enum { HARDWARE_REGISTER_ID = 63 };
   const Instruction *producer = exposure->producer;
   switch (search->state->rules[number]->relation) {
@@ -191,7 +198,7 @@ static bool related(const Search *search, uint32_t number, const Exposure *expos
   case RELATION_OTHER_OPCODE:
     return producer->opcode != search->consumer->opcode;
   case RELATION_STRADDLE:
-    return straddles(search, exposure, (RuleSet)1 << number);
+    return straddles(search, exposure, operand, (RuleSet)1 << number);
   case RELATION_HARDWARE_REGISTER:
     return !((hazard_immediate(producer) ^ hazard_immediate(search->consumer)) &
              HARDWARE_REGISTER_ID);
@@ -211,14 +218,15 @@ static void record(Hazards *found, Hazard hazard) {
     *worst = hazard;
 }
 
-static void try_rules(const Search *search, const Exposure *exposure, RuleSet rules, bool same) {
+static void try_rules(const Search *search, const Exposure *exposure, RuleSet rules,
+                      const Operand *operand) {
   uint32_t present = search->position - exposure->since;
   for (; rules; rules &= rules - 1) {
     uint32_t number = (uint32_t)__builtin_ctzll(rules);
     uint32_t required = search->state->distance[exposure->variant][number];
     const HazardRule *rule = search->state->rules[number];
     if (present >= required || (rule->armed_by && !(exposure->marked >> number & 1)) ||
-        !related(search, number, exposure, same))
+        !related(search, number, exposure, operand))
       continue;
     bool unending = required == HAZARD_UNENDING;
     record(search->found, (Hazard){rule, exposure->producer, unending ? 0 : present,
@@ -236,8 +244,7 @@ static void try_operands(const Search *search, const Exposure *exposure, RuleSet
     RuleSet roles = operand->flags & OPERAND_WRITE ? consumed_in[ROLE_RESULT] : 0;
     if (operand->flags & OPERAND_READ)
       roles |= consumed_in[hazard_read_role(search->facts->cast, consumer, i)];
-    try_rules(search, exposure, rules & roles,
-              operand->cell == exposure->cell && operand->count == exposure->count);
+    try_rules(search, exposure, rules & roles, operand);
   }
 }
 
@@ -247,11 +254,11 @@ static void try_exposures(const Search *search) {
   for (uint32_t i = 0; i < search->consumer->operand_count; i++)
     if (search->consumer->operands[i].count)
       signature |= signature_of(&search->consumer->operands[i]);
-  for (uint32_t i = 0; i < state->open.count; i++) {
+  for (uint32_t i = state->oldest; i < state->open.count; i++) {
     const Exposure *exposure = &state->open.items[i];
     RuleSet rules = exposure->rules & search->facts->consumes;
     if (rules & state->whole_consumer)
-      try_rules(search, exposure, rules & state->whole_consumer, false);
+      try_rules(search, exposure, rules & state->whole_consumer, &(Operand){0});
     if (rules && exposure->signature & signature)
       try_operands(search, exposure, rules);
   }
@@ -261,13 +268,15 @@ static void find(const HazardState *state, const Instruction *instruction, bool 
                  Hazards *found) {
   const OpcodeFacts *facts = &state->facts[instruction->opcode->index];
   uint32_t actors = facts->cast.actors;
-  if (facts->consumes && state->open.count)
+  if (facts->consumes && state->oldest < state->open.count)
     try_exposures(&(Search){state, instruction, facts,
                             state->position + (behind_wait && !state->by_vector), found});
   if (state->replay.actors & actors && !behind_wait) {
     const Instruction *member = replay_conflict(&state->replay, instruction, actors);
+    bool distant =
+        member && !replay_recent_conflict(&state->replay, instruction, state->replay_window);
     if (member)
-      record(found, (Hazard){state->replay_rule, member, 0, 1, 0});
+      record(found, (Hazard){state->replay_rules[distant], member, 0, 1, 0});
   }
   if (state->scalar_rule) {
     const Instruction *writer = NULL;
@@ -283,14 +292,21 @@ Hazards hazards_find(const HazardState *state, const Instruction *instruction, b
   return found;
 }
 
+Needs hazard_cure(const HazardState *state, Hazard hazard) {
+  uint8_t lacking = hazard.cure ? 0 : (uint8_t)(hazard.required - hazard.present);
+  // Any instruction ends a run of memory accesses.
+  bool by_vector = state->by_vector && !(hazard.rule && hazard.rule->relation == RELATION_TRACKED);
+  return (Needs){.wait_states = by_vector ? 0 : lacking,
+                 .vector_gaps = by_vector ? lacking : 0,
+                 .dependency_counters = (uint8_t)hazard.cure};
+}
+
 static void peek(const void *opaque, const Instruction *instruction, Cost *cost) {
-  const HazardState *state = opaque;
   Hazards found = {0};
-  find(state, instruction, cost->needs.wait.counters != 0, &found);
-  uint32_t lacking = MAXIMUM(found.padding.required - found.padding.present,
-                             found.cautious.required - found.cautious.present);
-  uint8_t *filler = state->by_vector ? &cost->needs.vector_gaps : &cost->needs.wait_states;
-  *filler = (uint8_t)MAXIMUM(*filler, lacking);
+  find(opaque, instruction, cost->needs.wait.counters != 0, &found);
+  Needs needs = hazard_cure(opaque, hazards_largest(&found));
+  cost->needs.wait_states = MAXIMUM(cost->needs.wait_states, needs.wait_states);
+  cost->needs.vector_gaps = MAXIMUM(cost->needs.vector_gaps, needs.vector_gaps);
   cost->needs.dependency_counters |= (uint8_t)found.dependency.cure;
 }
 
@@ -309,7 +325,7 @@ static void come_between(HazardState *state, const OpcodeFacts *facts,
                          const Instruction *instruction, RuleSet cleared) {
   // Of the SALU's instructions, only a write of EXEC arms a rule.
   RuleSet arms = facts->cast.actors & BY_SALU && !writes_exec(instruction) ? 0 : facts->arms;
-  for (uint32_t i = 0; i < state->open.count; i++) {
+  for (uint32_t i = state->oldest; i < state->open.count; i++) {
     Exposure *exposure = &state->open.items[i];
     exposure->rules &= ~(cleared | facts->clears | (exposure->marked & facts->half_clears));
     exposure->marked |= arms | facts->half_clears;
@@ -317,17 +333,27 @@ static void come_between(HazardState *state, const OpcodeFacts *facts,
   }
 }
 
+static bool has_lapsed(const HazardState *state, const Exposure *exposure) {
+  return state->position - exposure->since >= exposure->reach;
+}
+
+// Copies the exposures that have not lapsed, and returns their number.
+static uint32_t gather_open(const HazardState *state, Exposure *into) {
+  uint32_t count = 0;
+  for (uint32_t i = state->oldest; i < state->open.count; i++)
+    if (!has_lapsed(state, &state->open.items[i]))
+      into[count++] = state->open.items[i];
+  return count;
+}
+
 static void drop_lapsed(HazardState *state) {
-  uint32_t kept = 0;
-  for (uint32_t i = 0; i < state->open.count; i++) {
-    const Exposure *exposure = &state->open.items[i];
-    if (state->position - exposure->since >= exposure->reach)
-      continue;
-    if (kept != i)
-      state->open.items[kept] = *exposure;
-    kept++;
+  enum { LONGEST_LIST = 128 };
+  while (state->oldest < state->open.count && has_lapsed(state, &state->open.items[state->oldest]))
+    state->oldest++;
+  if (state->open.count > LONGEST_LIST) {
+    state->open.count = gather_open(state, state->open.items);
+    state->oldest = 0;
   }
-  state->open.count = kept;
 }
 
 static void expose(HazardState *state, const Instruction *producer, const Operand *operand,
@@ -363,18 +389,21 @@ static void expose_operands(HazardState *state, const OpcodeFacts *facts,
   }
 }
 
+void hazards_supply(HazardState *state, Needs needs) {
+  uint32_t wait_states = needs.wait_states + (needs.wait.counters != 0);
+  state->position += state->by_vector ? needs.vector_gaps : wait_states;
+  if (wait_states)
+    state->replay.actors = 0;
+}
+
 static void observe(void *opaque, const Instruction *instruction, const Cost *cost) {
   HazardState *state = opaque;
   const OpcodeFacts *facts = &state->facts[instruction->opcode->index];
-  const Needs *needs = &cost->needs;
-  uint32_t padding = needs->wait_states + (needs->wait.counters != 0);
-  state->position += state->by_vector ? needs->vector_gaps : padding;
-  if (padding)
-    state->replay.actors = 0;
+  hazards_supply(state, cost->needs);
   if (instruction->opcode->kind == KIND_NONE)
     return;
 
-  uint32_t waited = needs->dependency_counters;
+  uint32_t waited = cost->needs.dependency_counters;
   state->position += facts->worth;
   if (facts->spacer == SPACER_NOP)
     state->position += (uint32_t)hazard_immediate(instruction) & 15;
@@ -387,25 +416,51 @@ static void observe(void *opaque, const Instruction *instruction, const Cost *co
   if (facts->produces)
     expose_operands(state, facts, instruction);
 
-  if (state->replay_rule)
-    replay_observe(&state->replay, instruction, facts->cast.actors);
+  if (state->replay_rules[false])
+    replay_observe(&state->replay, instruction,
+                   facts->cast.actors & state->replay_rules[false]->producer.actors);
   if (state->scalar_rule) {
     scalar_writes_wait(&state->scalar, waited);
     scalar_writes_observe(&state->scalar, instruction, facts->cast.actors,
-                          state->scalar_rule->producer.actors == BY_SALU);
+                          state->scalar_rule->relation == RELATION_TRACKED_MASK);
   }
 }
 
 const Observer wait_state_observer = {"wait states", create, reset, peek, observe};
 
+// LLVM 22 keeps a longer history in a function that uses a0.
+void hazards_follow(HazardState *state, const Function *function) {
+  enum { SHORT_HISTORY = 5, LONG_HISTORY = 19 };
+  state->replay_window = SHORT_HISTORY;
+  for (uint32_t i = 0; i < function->instructions.count; i++) {
+    const Instruction *instruction = &function->instructions.items[i];
+    for (uint32_t k = 0; k < instruction->operand_count; k++)
+      if (instruction->operands[k].cell == CELL_AGPR) {
+        state->replay_window = LONG_HISTORY;
+        return;
+      }
+  }
+}
+
 // Joining paths
 
-bool hazards_open(const HazardState *state) { return state->open.count || state->replay.actors; }
+bool hazards_open(const HazardState *state) {
+  return state->oldest < state->open.count || state->replay.actors;
+}
+
+uint32_t hazards_dependencies(const HazardState *state) {
+  uint32_t counters = scalar_writes_pending(&state->scalar);
+  for (uint32_t i = state->oldest; i < state->open.count; i++)
+    if (state->open.items[i].rules & state->cured && !has_lapsed(state, &state->open.items[i]))
+      counters |= DEPENDENCY_VA_VDST;
+  return counters;
+}
 
 const HazardSnapshot *hazards_save(Arena *arena, const HazardState *state) {
+  Exposure *open = NEW(arena, Exposure, state->open.count - state->oldest);
   HazardSnapshot snapshot = {
-      .open = COPY(arena, Exposure, state->open.items, state->open.count),
-      .count = state->open.count,
+      .open = open,
+      .count = gather_open(state, open),
       .position = state->position,
       .replay = state->replay.actors ? COPY(arena, ReplayRun, &state->replay, 1) : NULL,
       .scalar = state->scalar_rule ? COPY(arena, ScalarWrites, &state->scalar, 1) : NULL,
@@ -422,7 +477,7 @@ static bool alike(const Exposure *a, const Exposure *b) {
 }
 
 static bool absorb_exposure(HazardState *state, Exposure exposure) {
-  for (uint32_t i = 0; i < state->open.count; i++) {
+  for (uint32_t i = state->oldest; i < state->open.count; i++) {
     Exposure *held = &state->open.items[i];
     if (!alike(held, &exposure))
       continue;

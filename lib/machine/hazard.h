@@ -22,11 +22,29 @@ typedef struct Hazards {
   Hazard dependency; // one that a dependency counter cures; `cure` is for them all
 } Hazards;
 
+// Of `padding` and `cautious`, the one that lacks more.
+static inline Hazard hazards_largest(const Hazards *hazards) {
+  Hazard usual = hazards->padding, cautious = hazards->cautious;
+  return cautious.required - cautious.present > usual.required - usual.present ? cautious : usual;
+}
+
+// Sets how much of rule G24 is cautious in this function. Until then, all of it is.
+void hazards_follow(HazardState *state, const Function *function);
+
 // `behind_wait` says that a wait on a memory counter will be put in front of the instruction.
 Hazards hazards_find(const HazardState *state, const Instruction *instruction, bool behind_wait);
 
+// What cures a hazard; nothing for a zeroed one.
+Needs hazard_cure(const HazardState *state, Hazard hazard);
+
+// Observes the waits on memory counters and the nops in `needs`.
+void hazards_supply(HazardState *state, Needs needs);
+
 // Whether anything that has been observed can still hold up a later instruction.
 bool hazards_open(const HazardState *state);
+
+// The dependency counters that a later instruction might have to wait on.
+uint32_t hazards_dependencies(const HazardState *state);
 
 const HazardSnapshot *hazards_save(Arena *arena, const HazardState *state);
 // Makes the state as strict as the snapshot too, and says whether that changed it.

@@ -199,7 +199,9 @@ uint32_t hazard_variant(const Machine *machine, const Instruction *instruction) 
   const Opcode *opcode = opcode_principal(instruction->opcode);
   if (opcode->flags & (FLAG_WMMA | FLAG_SWMMAC)) {
     MatrixClass class = matrix_class(opcode);
-    return class == MATRIX_WMMA_LONG || class == MATRIX_WMMA_IU8 || class == MATRIX_WMMA_IU4;
+    bool is_long =
+        class == MATRIX_WMMA_LONG || class == MATRIX_WMMA_IU8 || class == MATRIX_WMMA_IU4;
+    return is_long + (opcode->flags & FLAG_SWMMAC ? 2 : 0);
   }
   uint32_t passes = machine_matrix_passes(machine, instruction);
   // An opcode with no known passes gets the longest figures.
@@ -208,6 +210,10 @@ uint32_t hazard_variant(const Machine *machine, const Instruction *instruction) 
 
 int64_t hazard_immediate(const Instruction *instruction) {
   return immediate_at(instruction, explicit_count(instruction) - 1, 0);
+}
+
+bool hazard_waits_on_dependencies(const Opcode *opcode) {
+  return starts_with(opcode->name, "S_WAITCNT_DEPCTR") || starts_with(opcode->name, "S_WAIT_ALU");
 }
 
 // In the order of DependencyCounter's bits.

@@ -52,6 +52,9 @@ static inline Place hazard_place(const Operand *operand) {
 // The last explicit immediate, or 0.
 int64_t hazard_immediate(const Instruction *instruction);
 
+// Whether it is s_waitcnt_depctr or s_wait_alu.
+bool hazard_waits_on_dependencies(const Opcode *opcode);
+
 // Between a set of DependencyCounter and the immediate that waits for those alone.
 uint32_t dependency_counters_decode(int64_t immediate);
 uint32_t dependency_counters_encode(uint32_t counters);

@@ -79,7 +79,9 @@ typedef enum Relation {
   RELATION_STRADDLE, // overlap, and it also reads a result from after the arming instruction
   RELATION_NONE,     // the consumer's registers do not matter
   RELATION_HARDWARE_REGISTER,
-  RELATION_TRACKED, // the rule has a tracker of its own, and the table only names it
+  // These have a tracker of their own, and the table only names them.
+  RELATION_TRACKED,
+  RELATION_TRACKED_MASK,
 } Relation;
 
 // Fields of s_waitcnt_depctr and s_wait_alu, as in Needs.dependency_counters.
@@ -97,7 +99,11 @@ typedef struct HazardSide {
   uint32_t roles; // bit r stands for Role r; 0 for the instruction as a whole
 } HazardSide;
 
-enum { HAZARD_VARIANTS = 4, HAZARD_UNENDING = 255 };
+enum {
+  HAZARD_VARIANTS = 4,
+  HAZARD_WINDOW = 20, // the largest distance, but for the next
+  HAZARD_UNENDING = 255,
+};
 
 typedef struct HazardRule {
   const char *id;
@@ -105,7 +111,8 @@ typedef struct HazardRule {
   uint32_t places; // of the producer's register: bit p stands for Place p
   Relation relation;
   // What must stand between the two: wait states on CDNA, VALU instructions on the WMMA targets.
-  // The variants are an MFMA producer's 2, 4, 8 and 16 passes, or a short and a long WMMA.
+  // The variants are an MFMA producer's 2, 4, 8 and 16 passes, or a short and a long WMMA, then
+  // likewise SWMMAC.
   uint8_t distance[ARCHITECTURE_COUNT][HAZARD_VARIANTS];
   uint32_t armed_by;       // it holds only once one of these has come between
   uint32_t cleared_by;     // one of these between the two ends it

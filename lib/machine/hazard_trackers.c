@@ -40,10 +40,11 @@ const Instruction *replay_conflict(const ReplayRun *run, const Instruction *inst
 }
 
 void replay_observe(ReplayRun *run, const Instruction *instruction, uint32_t actors) {
-  actors &= BY_VMEM | BY_SMEM;
   if (actors && !(run->actors & actors))
     *run = (ReplayRun){0};
   run->actors = actors;
+  if (actors)
+    run->members[run->count++ % HAZARD_WINDOW] = instruction;
   for (uint32_t i = 0; actors && i < instruction->operand_count; i++) {
     const Operand *operand = &instruction->operands[i];
     if (operand->flags & OPERAND_WRITE)
@@ -55,28 +56,23 @@ void replay_observe(ReplayRun *run, const Instruction *instruction, uint32_t act
   }
 }
 
-static bool absorb_words(Word *set, const Word *other, uint32_t words) {
-  Word added = 0;
-  for (uint32_t i = 0; i < words; i++)
-    added |= other[i] & ~set[i];
-  bitset_unite(set, other, words);
-  return added != 0;
+const Instruction *replay_recent_conflict(const ReplayRun *run, const Instruction *instruction,
+                                          uint32_t window) {
+  ReplayRun recent = {0};
+  for (uint32_t i = run->count - MINIMUM(run->count, window); i < run->count; i++)
+    replay_observe(&recent, run->members[i % HAZARD_WINDOW], run->actors);
+  return replay_conflict(&recent, instruction, run->actors);
 }
 
 bool replay_absorb(ReplayRun *run, const ReplayRun *other) {
-  if (!other->actors)
-    return false;
-  if (!run->actors)
-    *run = (ReplayRun){0};
-  bool changed = other->actors & ~run->actors;
-  run->actors |= other->actors;
-  run->loader = run->loader ? run->loader : other->loader;
-  changed |= absorb_words(run->read, other->read, COUNT_OF(run->read));
-  changed |= absorb_words(run->written, other->written, COUNT_OF(run->written));
-  return changed;
+  bool longer = other->actors && (!run->actors || other->count > run->count);
+  if (longer)
+    *run = *other;
+  return longer;
 }
 
 enum { VCC_INDEX = CELL_VCC - CELL_SGPR };
+static const Word vcc = (Word)3 << VCC_INDEX % 64; // in the second word
 
 // M0 and EXEC are always interlocked.
 static bool is_watchable(const Operand *operand, uint32_t flag) {
@@ -100,8 +96,13 @@ uint32_t scalar_writes_conflict(const ScalarWrites *writes, const Instruction *i
   return counters;
 }
 
+uint32_t scalar_writes_pending(const ScalarWrites *writes) {
+  return (writes->by_salu[0] | writes->by_salu[1] ? DEPENDENCY_SA_SDST : 0) |
+         (writes->by_valu[0] | (writes->by_valu[1] & ~vcc) ? DEPENDENCY_VA_SDST : 0) |
+         (writes->by_valu[1] & vcc ? DEPENDENCY_VA_VCC : 0);
+}
+
 void scalar_writes_wait(ScalarWrites *writes, uint32_t counters) {
-  const Word vcc = (Word)3 << VCC_INDEX % 64;
   if (counters & DEPENDENCY_SA_SDST)
     writes->by_salu[0] = writes->by_salu[1] = 0;
   if (counters & DEPENDENCY_VA_SDST) {
@@ -144,37 +145,37 @@ static void observe_write(ScalarWrites *writes, const Instruction *instruction,
   }
 }
 
-static void observe_masks(ScalarWrites *writes, const Instruction *instruction, uint32_t actors) {
-  for (uint32_t i = 0; i < instruction->operand_count; i++) {
-    const Operand *operand = &instruction->operands[i];
-    if (actors & BY_SALU && is_watchable(operand, OPERAND_WRITE))
-      observe_write(writes, instruction, operand, true);
-    if (!(actors & BY_ANY_VALU) || !is_watchable(operand, OPERAND_READ))
-      continue;
-    // The VALU's next read of any SGPR pushes the mask out.
-    writes->watched[0] = writes->watched[1] = 0;
-    if (is_lane_mask(instruction, actors, i))
-      observe_read(writes, operand, actors);
-  }
-}
-
 void scalar_writes_observe(ScalarWrites *writes, const Instruction *instruction, uint32_t actors,
                            bool masks_only) {
-  if (masks_only) {
-    observe_masks(writes, instruction, actors);
-    return;
-  }
   // These wait for every scalar write.
-  if (actors & BY_SMEM || (actors & BY_VMEM && !(instruction->opcode->flags & FLAG_FLAT)))
+  if (!masks_only &&
+      (actors & BY_SMEM || (actors & BY_VMEM && !(instruction->opcode->flags & FLAG_FLAT))))
     scalar_writes_wait(writes, ~0U);
   if (!(actors & (BY_ANY_VALU | BY_SALU)))
     return;
-  for (uint32_t i = 0; i < instruction->operand_count; i++)
-    if (is_watchable(&instruction->operands[i], OPERAND_READ))
+  for (uint32_t i = 0; i < instruction->operand_count; i++) {
+    if (!is_watchable(&instruction->operands[i], OPERAND_READ))
+      continue;
+    // The VALU's next read of any SGPR pushes a mask out.
+    if (masks_only && actors & BY_ANY_VALU)
+      writes->watched[0] = writes->watched[1] = 0;
+    if (!masks_only || is_lane_mask(instruction, actors, i))
       observe_read(writes, &instruction->operands[i], actors);
+  }
   for (uint32_t i = 0; i < instruction->operand_count; i++)
     if (is_watchable(&instruction->operands[i], OPERAND_WRITE))
       observe_write(writes, instruction, &instruction->operands[i], actors & BY_SALU);
+  // The wait that such a write needs also sees the mask's reader out.
+  for (uint32_t word = 0; masks_only && word < SCALAR_WORDS; word++)
+    writes->watched[word] &= ~(writes->by_salu[word] | writes->by_valu[word]);
+}
+
+static bool absorb_words(Word *set, const Word *other, uint32_t words) {
+  Word added = 0;
+  for (uint32_t i = 0; i < words; i++)
+    added |= other[i] & ~set[i];
+  bitset_unite(set, other, words);
+  return added != 0;
 }
 
 bool scalar_writes_absorb(ScalarWrites *writes, const ScalarWrites *other) {

@@ -38,7 +38,6 @@ static void spell_split_waits(Arena *arena, WaitCounts wait, StringList *stateme
 }
 
 void padding_spell(Arena *arena, const Machine *machine, Needs needs, StringList *statements) {
-  enum { LONGEST_NOP = 16 };
   bool split = machine->wait_encoding == WAITS_GFX12;
   (split ? spell_split_waits : spell_packed_wait)(arena, needs.wait, statements);
   for (int left = needs.wait_states; left > 0; left -= LONGEST_NOP)

@@ -4,6 +4,8 @@
 
 #include "machine/observer.h"
 
+enum { LONGEST_NOP = 16 }; // wait states
+
 // Such as "lgkmcnt".
 const char *counter_name(WaitEncoding encoding, Counter counter);
 
