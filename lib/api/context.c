@@ -5,11 +5,12 @@
 #include <stdlib.h>
 
 iglp_context *iglp_context_create(void) {
-  iglp_context *context = calloc(1, sizeof(iglp_context));
-  if (context && !(context->arena = arena_create())) {
-    free(context);
-    return NULL;
-  }
+  Arena *arena = arena_create();
+  iglp_context *context = arena ? calloc(1, sizeof(iglp_context)) : NULL;
+  if (context)
+    context->arena = arena;
+  else
+    arena_destroy(arena);
   return context;
 }
 

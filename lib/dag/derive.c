@@ -98,7 +98,7 @@ static void derive_registers(Deriver *deriver) {
     // A load's result arrives late, so it keeps its place even if nothing reads it.
     bool late = opcode_has(instruction->opcode, TRAIT_LOADS | TRAIT_INLINE_ASM);
     FOR_EACH_CELL (cell, instruction, OPERAND_WRITE) {
-      bool live = live_writes.count && live_writes.items[--live_writes.count];
+      bool live = live_writes.count ? live_writes.items[--live_writes.count] : true;
       record_write(deriver, &cells[cell], node, !live && !late);
     }
   }

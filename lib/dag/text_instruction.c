@@ -120,13 +120,12 @@ static bool accept_operand(InstructionReader *reader, uint32_t role, Operand *op
   LineScanner *scanner = reader->scanner;
   const char *start = scanner->at;
   uint32_t flags = 0;
-  for (const Keyword *word;;) {
-    if ((word = line_accept_keyword(scanner, text_operand_flags)))
-      flags |= word->value;
-    else if ((word = line_accept_keyword(scanner, text_operand_roles)))
-      role = word->value;
-    else
-      break;
+  for (bool more = true; more;) {
+    const Keyword *flag = line_accept_keyword(scanner, text_operand_flags);
+    const Keyword *other_role = line_accept_keyword(scanner, text_operand_roles);
+    flags |= flag ? flag->value : 0;
+    role = other_role ? other_role->value : role;
+    more = flag || other_role;
   }
   char first = line_peek(scanner);
   if (first == '-' || isdigit((unsigned char)first)) {
@@ -272,10 +271,10 @@ static void read_attributes(LineScanner *scanner, Instruction *instruction) {
     const char *start = scanner->at;
     read_waits(scanner, instruction);
     instruction->location = dag_text_read_location(scanner, instruction->location);
-    const Keyword *word = line_accept_keyword(scanner, text_instruction_flags);
+    const Keyword *flag = line_accept_keyword(scanner, text_instruction_flags);
+    instruction->flags |= (uint16_t)(flag ? flag->value : 0);
+    const Keyword *word = line_accept_keyword(scanner, valued);
     if (word) {
-      instruction->flags |= (uint16_t)word->value;
-    } else if ((word = line_accept_keyword(scanner, valued))) {
       line_require(scanner, "(");
       if (word->value == ID)
         instruction->id = (uint32_t)line_integer(scanner, "an id", 0, UINT32_MAX);

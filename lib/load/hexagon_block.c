@@ -209,8 +209,8 @@ static Instruction make_node(Loader *loader, uint32_t before, bool keeps_access_
   }
   if (keeps_access_order && whole.traits & TRAIT_STORES)
     text_print(&text, BUNDLE_TEXT_SEPARATOR ":mem_noshuf");
-  const Opcode *opcode = whole.parts.items[0];
-  if (whole.parts.count > 1 || whole.traits != opcode->traits) {
+  const Opcode *opcode = whole.parts.count == 1 ? whole.parts.items[0] : NULL;
+  if (!opcode || whole.traits != opcode->traits) {
     Opcode *bundle = opcode_add(loader->table, "BUNDLE", 0, whole.traits);
     bundle->parts = whole.parts;
     opcode = bundle;

@@ -149,7 +149,7 @@ IndexList reservation_units(Arena *arena, const Reservation *reservation) {
   for (const Trail *trail = reservation->tables.trails[0]; trail; trail = trail->earlier)
     APPEND(arena, &units, 0);
   uint32_t at = units.count;
-  for (const Trail *trail = reservation->tables.trails[0]; at; trail = trail->earlier)
+  for (const Trail *trail = reservation->tables.trails[0]; trail && at; trail = trail->earlier)
     units.items[--at] = trail->unit;
   return units;
 }

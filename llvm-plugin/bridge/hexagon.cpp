@@ -116,7 +116,8 @@ HexagonOpcodeList bridge_hexagon_opcodes(Arena *arena, const char *cpu) {
   InstrItineraryData data = subtarget->getInstrItineraryForCPU(cpu);
   for (unsigned number = 0; number < instructions->getNumOpcodes(); number++) {
     const MCInstrDesc &description = instructions->get(number);
-    HexagonOpcode opcode = {instructions->getName(number).data(),
+    StringRef name = instructions->getName(number);
+    HexagonOpcode opcode = {arena_string(arena, name.data(), name.size()),
                             description.TSFlags,
                             traitsOf(description),
                             description.isPseudo(),

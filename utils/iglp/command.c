@@ -21,7 +21,9 @@ bool command_request(Invocation *invocation, const char *cpu, Request *request) 
   Arena *arena = invocation->arena;
   if (!request_parse(arena, &invocation->options, cpu, request, invocation->diagnostics))
     return false;
-  if (!request->machine && !(request->machine = hexagon_machine(arena, cpu)))
+  if (!request->machine)
+    request->machine = hexagon_machine(arena, cpu);
+  if (!request->machine)
     return cpu_check(cpu, (Location){.file = invocation->input.name}, invocation->diagnostics);
   if (request->machine->itineraries && !invocation->takes_itineraries)
     command_fail(invocation, "this command is for GPUs; for %s, use schedule or analyze",
