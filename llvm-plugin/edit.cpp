@@ -77,4 +77,17 @@ void edit(Host *host, const Edits *edits) {
   }
 }
 
+// The allocator works out its reserved registers afresh from these attributes.
+void cap_registers(Host *host, uint32_t count, bool vgprs_only) {
+  llvm::Function &declared = host->function.getFunction();
+  if (auto uncapped = std::exchange(host->memory.uncapped, std::nullopt))
+    declared.setAttributes(*uncapped);
+  if (!count)
+    return;
+  host->memory.uncapped = declared.getAttributes();
+  declared.addFnAttr("amdgpu-num-vgpr", std::to_string(count));
+  if (vgprs_only)
+    declared.addFnAttr("amdgpu-agpr-alloc", "0");
+}
+
 } // namespace iglp

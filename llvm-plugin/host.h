@@ -13,7 +13,9 @@ constexpr uint32_t no_index = NONE;
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/CodeGen/MachineFunction.h>
+#include <llvm/IR/Function.h>
 
+#include <optional>
 #include <vector>
 
 namespace llvm {
@@ -49,6 +51,7 @@ private:
 struct Memory {
   llvm::DenseMap<const llvm::MachineInstr *, uint32_t> ids;
   std::vector<llvm::DebugLoc> hint_locations;
+  std::optional<llvm::AttributeList> uncapped;
 };
 
 } // namespace iglp
@@ -87,6 +90,7 @@ void unpin(llvm::MachineFunction &function, const Names &names);
 
 // edit.cpp
 void edit(Host *host, const Edits *edits);
+void cap_registers(Host *host, uint32_t count, bool vgprs_only);
 
 // options.cpp. The strings live as long as the function's module.
 Options options_of(const llvm::Function &function);

@@ -21,7 +21,7 @@ namespace iglp {
 namespace {
 
 constexpr HostCalls calls = {snapshot, erase_hints, remember_ids, recall_ids, dependences,
-                             reorder,  mark,        pin,          edit};
+                             reorder,  mark,        pin,          edit,       cap_registers};
 
 // What the passes share. LLVM takes one function through all four before it starts the next.
 struct State : llvm::ImmutablePass {

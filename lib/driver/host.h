@@ -27,6 +27,9 @@ typedef struct HostCalls {
   // Keeps the compiler's last scheduler from moving the region's instructions.
   void (*pin)(Host *host, const uint32_t *ids, uint32_t count);
   void (*edit)(Host *host, const Edits *edits);
+  // Gives the allocator "amdgpu-num-vgpr"=`count`, and with `vgprs_only` no AGPRs. A count of 0
+  // puts back what the function had.
+  void (*cap_registers)(Host *host, uint32_t count, bool vgprs_only);
 } HostCalls;
 
 #endif

@@ -1,6 +1,7 @@
 #include "driver/region.h"
 
 #include "schedule/balanced.h"
+#include "schedule/polish.h"
 #include "verify/order.h"
 
 #include <string.h>
@@ -9,7 +10,7 @@
 #define PIPELINE_CLASSES (CLASS_MFMA | CLASS_VMEM | CLASS_DS | CLASS_TRANS)
 
 // Orders built for one region. A hint should be nearly free; `auto` may take as long as LLVM.
-enum { HINT_ROUNDS = 16, AUTO_ROUNDS = 96, SETTLE_SHARE = 4, USUAL_TRIP = 1000 };
+enum { HINT_ROUNDS = 16, AUTO_ROUNDS = 64, REFINE_SHARE = 4, USUAL_TRIP = 1000 };
 
 // Larger loops get fewer rounds, and the regions of one loop share them.
 static uint32_t rounds_for(const Region *region, const Request *request, bool automatic) {
@@ -74,7 +75,7 @@ static Schedule solve(Arena *arena, Search *search, const Plan *plan, const Requ
 }
 
 static Measure measure(Search *search, const uint32_t *order) {
-  return (Measure){view_timeline(search->arena, &search->usual, order).clocks,
+  return (Measure){view_timeline(search->arena, &search->views[PACE_USUAL], order).clocks,
                    pressure_peak(search->arena, &search->values, order)};
 }
 
@@ -160,13 +161,13 @@ RegionResult driver_schedule_region(Arena *arena, const Region *region, const Re
   return result;
 }
 
-const uint32_t *driver_settle_region(Arena *arena, const Region *region, const Request *request,
+const uint32_t *driver_refine_region(Arena *arena, const Region *region, const Request *request,
                                      Diagnostics *diagnostics) {
   Arena *scratch = arena_scratch(arena);
   const uint32_t *input = order_identity(arena, region->count);
   Search *search = search_create(scratch, region, request->machine);
-  uint32_t rounds = rounds_for(region, request, request->choice == CHOICE_AUTO) / SETTLE_SHARE + 1;
-  Candidate best = search_improve(search, &region->dag, search_judge(search, input), rounds);
+  uint32_t rounds = rounds_for(region, request, request->choice == CHOICE_AUTO) / REFINE_SHARE + 1;
+  Candidate best = search_and_polish(search, &region->dag, search_judge(search, input), rounds);
   const uint32_t *order = COPY(arena, uint32_t, best.order, region->count);
   bool safe = accepted(scratch, region, order, diagnostics);
   arena_destroy(scratch);

@@ -32,8 +32,9 @@ typedef struct RegionResult {
 RegionResult driver_schedule_region(Arena *arena, const Region *region, const Request *request,
                                     bool chosen, Diagnostics *diagnostics);
 
-// A better order for a region whose registers are allocated, and whose edges hold its pipeline.
-const uint32_t *driver_settle_region(Arena *arena, const Region *region, const Request *request,
+// An order within the region's edges that is no worse than its input, first in registers and then
+// in clocks. It takes no notice of hints.
+const uint32_t *driver_refine_region(Arena *arena, const Region *region, const Request *request,
                                      Diagnostics *diagnostics);
 
 typedef struct FunctionResult {

@@ -83,9 +83,9 @@ void step_add_dependences(const Compile *compile, Arena *arena, Region *region, 
   region->dag = dag_build(arena, region->count, edges);
 }
 
-bool step_may_edit(const Compile *compile, const Function *function) {
+bool step_may_edit(const Compile *compile) {
   return compile->request.solver == SOLVER_BALANCED && !compile->request.keep_accumulators &&
-         compile->request.machine->registers.unified && function->registers.count;
+         compile->request.machine->registers.unified;
 }
 
 bool step_edit(Compile *compile, Arena *arena, const Function *function, const Edits *edits) {

@@ -15,9 +15,12 @@ void step_add_dependences(const Compile *compile, Arena *arena, Region *region, 
 // The ids of the region's instructions, in `order`.
 uint32_t *step_ids(Arena *arena, const Region *region, const uint32_t *order);
 
-bool step_may_edit(const Compile *compile, const Function *function);
+bool step_may_edit(const Compile *compile);
 // Applies the edits if the checker proves them, and says whether it did.
 bool step_edit(Compile *compile, Arena *arena, const Function *function, const Edits *edits);
+
+// With the orders fixed, helps the register allocator to stay within the limits.
+void step_prepare_allocation(Compile *compile, Pressure occupancy_limit, Pressure spill_limit);
 
 // Gives each of the span's hints, or its choice, a verdict that it was not applied.
 void step_decline(Compile *compile, const Span *span, const char *reason);

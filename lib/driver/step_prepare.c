@@ -40,12 +40,13 @@ static bool will_be_ordered(const Span *span, Choice choice) {
 }
 
 static void join_chains(Compile *compile, Arena *arena, const Function *function) {
-  bool *blocks = NEW(arena, bool, function->blocks.count);
+  bool ordered = false;
   for (uint32_t i = 0; i < compile->spans.count; i++)
-    blocks[compile->spans.items[i].block] |=
-        will_be_ordered(&compile->spans.items[i], compile->request.choice);
+    ordered |= will_be_ordered(&compile->spans.items[i], compile->request.choice);
+  if (!ordered)
+    return;
   Liveness liveness = liveness_compute(arena, function);
-  Edits edits = accumulators_join(arena, &liveness, blocks);
+  Edits edits = accumulators_join(arena, &liveness);
   if (step_edit(compile, arena, function, &edits))
     APPEND(compile->arena, &compile->result.notes,
            arena_format(compile->arena,
@@ -81,7 +82,7 @@ static void prepare(void *context) {
   if (!compile->active)
     return;
   compile->calls->remember_ids(compile->host);
-  if (step_may_edit(compile, function)) {
+  if (step_may_edit(compile)) {
     Arena *scratch = arena_scratch(compile->arena);
     join_chains(compile, scratch, function);
     arena_destroy(scratch);

@@ -4,7 +4,6 @@
 
 #include "dag/effects.h"
 #include "schedule/accumulators.h"
-#include "schedule/search.h"
 
 #include <string.h>
 
@@ -20,10 +19,7 @@ typedef struct Step {
 static void find_limits(Step *step) {
   const Function *function = step->function;
   const Machine *machine = step->compile->request.machine;
-  const Pressure *profile = liveness_profile(step->scratch, &step->surroundings.liveness);
-  Pressure peak = {0};
-  for (uint32_t i = 0; i < function->instructions.count; i++)
-    peak = pressure_maximum(peak, profile[i]);
+  Pressure peak = liveness_peak(step->scratch, &step->surroundings.liveness);
   uint32_t waves =
       MINIMUM(machine_occupancy(machine, peak), machine_workgroup_occupancy(machine, function));
   waves = function->most_waves ? MINIMUM(waves, function->most_waves) : waves;
@@ -121,21 +117,6 @@ static bool reordered_any(const Compile *compile) {
   return false;
 }
 
-static void move_to_agprs(Step *step) {
-  Compile *compile = step->compile;
-  // The flags that start a value belong to the compiler's order, so the function is read afresh.
-  Function *function = step_snapshot(compile, step->scratch);
-  WebList webs = accumulators_release(step->scratch, function);
-  Liveness liveness = liveness_compute(step->scratch, function);
-  Edits edits = accumulators_move(step->scratch, &liveness, webs, search_usable(step->spill_limit));
-  if (step_edit(compile, step->scratch, function, &edits))
-    APPEND(compile->arena, &compile->result.notes,
-           arena_format(compile->arena,
-                        "%u values that crowded the VGPRs live in AGPRs; keep-accumulators "
-                        "turns this off",
-                        edits.to_agprs.count));
-}
-
 static void schedule(void *context) {
   Compile *compile = context;
   Step step = {.compile = compile,
@@ -144,8 +125,7 @@ static void schedule(void *context) {
   step.former_ids = compile->calls->recall_ids(compile->host, step.scratch);
   step.surroundings = surroundings_find(compile->arena, step.function, compile->request.machine);
   find_limits(&step);
-  bool has_agprs = step_may_edit(compile, step.function) && step.spill_limit.in[POOL_AGPR];
-  if (has_agprs)
+  if (step_may_edit(compile) && step.spill_limit.in[POOL_AGPR])
     accumulators_release(step.scratch, step.function);
   // A scheduler moves no boundary, so the spans correspond.
   SpanList spans = spans_cut(step.scratch, step.function, CHOICE_HINTS);
@@ -157,8 +137,8 @@ static void schedule(void *context) {
       step_decline(compile, former, "LLVM's scheduler changed the function's regions");
   }
   compile->active = reordered_any(compile);
-  if (has_agprs && compile->active)
-    move_to_agprs(&step);
+  if (compile->active)
+    step_prepare_allocation(compile, step.occupancy_limit, step.spill_limit);
   arena_destroy(step.scratch);
 }
 

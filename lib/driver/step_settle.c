@@ -50,7 +50,7 @@ static void settle_span(Step *step, const Span *span, const RegionResult *result
   const uint32_t *order = order_identity(arena, region->count);
   if (region->count > 1 && !span_refusal(arena, span)) {
     step_add_dependences(compile, arena, region, hold_members(arena, region, held_classes(result)));
-    order = driver_settle_region(arena, region, &compile->request, &compile->diagnostics);
+    order = driver_refine_region(arena, region, &compile->request, &compile->diagnostics);
     compile->calls->reorder(compile->host, step_ids(arena, region, order), region->count);
     span_reorder(step->function, span, region->instructions, order);
   }
@@ -94,6 +94,7 @@ static void settle(void *context) {
   step.function = step_snapshot(compile, step.scratch);
   step.surroundings = surroundings_find(step.scratch, step.function, compile->request.machine);
   compile->calls->erase_hints(compile->host);
+  compile->calls->cap_registers(compile->host, 0, false);
   const HintList *markers = &step.function->hints;
   for (uint32_t i = 0; i < markers->count; i++)
     if (markers->items[i].size == 0 &&

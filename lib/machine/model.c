@@ -14,6 +14,7 @@ struct Model {
   const Demand *demands;
   const Route *routes; // NULL unless the machine has itineraries; it then has no demands
   PartList parts;
+  uint32_t first_timing_part;
   PartList pair; // for what stands between two instructions on their own
   int32_t clock, drained;
 };
@@ -36,6 +37,7 @@ Model *model_create(Arena *arena, const Machine *machine, const OpcodeTable *opc
 
   if (mode == MODEL_ATTACHING)
     add_parts(arena, &model->parts, machine->need_observers, machine, opcodes, cell_count);
+  model->first_timing_part = model->parts.count;
   add_parts(arena, &model->parts, machine->timing_observers, machine, opcodes, cell_count);
   add_parts(arena, &model->pair, machine->need_observers, machine, opcodes, cell_count);
   model_reset(model);
@@ -50,23 +52,36 @@ void model_reset(Model *model) {
       part->observer.reset(part->state);
 }
 
-Cost model_peek(const Model *model, const Instruction *instruction) {
-  Cost cost = {.issue = model->clock, .ready = model->clock};
+static Cost peek_from(const Model *model, uint32_t first, const Instruction *instruction,
+                      Needs needs) {
+  Cost cost = {.needs = needs, .issue = model->clock, .ready = model->clock};
   const Part *end = model->parts.items + model->parts.count;
-  for (const Part *part = model->parts.items; part < end; part++)
+  for (const Part *part = model->parts.items + first; part < end; part++)
     part->observer.peek(part->state, instruction, &cost);
   return cost;
 }
 
-Cost model_issue(Model *model, const Instruction *instruction) {
-  Cost cost = model_peek(model, instruction);
+static Cost issue_from(Model *model, uint32_t first, const Instruction *instruction, Needs needs) {
+  Cost cost = peek_from(model, first, instruction, needs);
   const Part *end = model->parts.items + model->parts.count;
-  for (const Part *part = model->parts.items; part < end; part++)
+  for (const Part *part = model->parts.items + first; part < end; part++)
     if (part->observer.observe)
       part->observer.observe(part->state, instruction, &cost);
   model->clock = cost.ready;
   model->drained = MAXIMUM(model->drained, cost.done);
   return cost;
+}
+
+Cost model_peek(const Model *model, const Instruction *instruction) {
+  return peek_from(model, 0, instruction, (Needs){0});
+}
+
+Cost model_issue(Model *model, const Instruction *instruction) {
+  return issue_from(model, 0, instruction, (Needs){0});
+}
+
+Cost model_replay(Model *model, const Instruction *instruction, Needs needs) {
+  return issue_from(model, model->first_timing_part, instruction, needs);
 }
 
 int32_t model_clock(const Model *model) { return model->clock; }

@@ -17,6 +17,9 @@ Model *model_create(Arena *arena, const Machine *machine, const OpcodeTable *opc
 void model_reset(Model *model);
 Cost model_peek(const Model *model, const Instruction *instruction);
 Cost model_issue(Model *model, const Instruction *instruction);
+// A quicker model_issue, for needs that are known from a run of the same sequence. Until the next
+// reset, the model can work out no needs of its own.
+Cost model_replay(Model *model, const Instruction *instruction, Needs needs);
 // When the next instruction could issue, if nothing held it.
 int32_t model_clock(const Model *model);
 // When all that has issued will be done.

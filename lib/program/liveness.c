@@ -119,6 +119,14 @@ Pressure *liveness_profile(Arena *arena, const Liveness *liveness) {
   return profile;
 }
 
+Pressure liveness_peak(Arena *arena, const Liveness *liveness) {
+  const Pressure *profile = liveness_profile(arena, liveness);
+  Pressure peak = {0};
+  for (uint32_t i = 0; i < liveness->function->instructions.count; i++)
+    peak = pressure_maximum(peak, profile[i]);
+  return peak;
+}
+
 // Extends the register's lowest segment up to `start`, or begins another.
 static void cover(Arena *arena, SegmentList *list, uint32_t start, uint32_t end) {
   if (list->count && list->items[list->count - 1].start <= end)

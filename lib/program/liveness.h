@@ -24,6 +24,7 @@ Pressure liveness_count(const Function *function, const Word *live);
 
 // The pressure just below each instruction.
 Pressure *liveness_profile(Arena *arena, const Liveness *liveness);
+Pressure liveness_peak(Arena *arena, const Liveness *liveness);
 
 // In half steps: instruction i reads at 2i and writes at 2i + 1. The end is not included.
 typedef struct Segment {

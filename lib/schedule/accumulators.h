@@ -8,8 +8,8 @@
 #include "program/liveness.h"
 
 // Gives a matrix instruction's result the register of its addend, wherever the two are never live
-// together. `blocks` says of each block whether to look at it.
-Edits accumulators_join(Arena *arena, const Liveness *liveness, const bool *blocks);
+// together.
+Edits accumulators_join(Arena *arena, const Liveness *liveness);
 
 // Registers that must be in one file, because a matrix instruction or a copy in a loop links them.
 typedef struct Web {
@@ -23,8 +23,7 @@ typedef LIST(Web) WebList;
 // become FILE_EITHER.
 WebList accumulators_release(Arena *arena, Function *function);
 
-// If the function needs more registers than there are VGPRs, moves its accumulators to AGPRs, and
-// then other webs until the VGPRs are within `usable`.
+// Moves the accumulators to AGPRs, and then other webs until the VGPRs are within `usable`.
 Edits accumulators_move(Arena *arena, const Liveness *liveness, WebList webs, Pressure usable);
 
 // A matrix instruction's addend, if that is a virtual register range like its result; else NULL.

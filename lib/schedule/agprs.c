@@ -152,12 +152,8 @@ Edits accumulators_move(Arena *arena, const Liveness *liveness, WebList webs, Pr
   const Function *function = liveness->function;
   Mover mover = {function, liveness_segments(arena, liveness), liveness_profile(arena, liveness)};
   Edits edits = {0};
-  bool crowded = false;
-  for (uint32_t i = 0; i < function->instructions.count; i++)
-    crowded |= mover.profile[i].in[POOL_VECTOR] - mover.profile[i].in[POOL_AGPR] >
-               function->allocatable.in[POOL_VGPR];
   const Claim *claims = sort_claims(arena, webs, mover.segments);
-  for (uint32_t w = 0; crowded && w < webs.count; w++) {
+  for (uint32_t w = 0; w < webs.count; w++) {
     const Web *web = claims[w].web;
     Pressure most = count_as_agprs(&mover, web, 1);
     if (most.in[POOL_AGPR] > function->allocatable.in[POOL_AGPR] ||

@@ -1,6 +1,7 @@
 #include "schedule/balanced.h"
 
 #include "schedule/frugal.h"
+#include "schedule/polish.h"
 
 // Each assignment gets this share of the rounds on trial, and the winner gets the rest.
 enum { TRIAL_SHARE = 8, LEAST_TRIAL_ROUNDS = 2 };
@@ -40,19 +41,17 @@ static bool schedule_beats(const Schedule *schedule, const Schedule *rival, bool
   return candidate_beats(&schedule->best, &rival->best);
 }
 
-// The best order under the barriers alone.
-static Candidate schedule_freely(Search *search, const Dag *fenced, bool use_host,
-                                 uint32_t rounds) {
+// The best order under the barriers alone. The input and LLVM's order each get a trial.
+static Candidate schedule_freely(Search *search, const Dag *fenced, uint32_t rounds) {
   const Region *region = search->region;
   Candidate start = start_from(search, fenced, order_identity(search->arena, region->count));
-  if (use_host && region->host_order) {
+  if (region->host_order) {
     Candidate other = start_from(search, fenced, region->host_order);
     start = search_improve(search, fenced, start, rounds / 4);
     other = search_improve(search, fenced, other, rounds / 4);
     start = candidate_beats(&other, &start) ? other : start;
-    rounds -= 2 * (rounds / 4);
   }
-  return search_improve(search, fenced, start, rounds);
+  return search_and_polish(search, fenced, start, rounds);
 }
 
 // Follows the schedule as far as `limit` allows, and returns the group edges that still hold.
@@ -108,14 +107,14 @@ Schedule schedule_balanced(Arena *arena, Search *search, const Plan *plan, bool 
   EdgeList barriers = solve_barriers(arena, plan);
   Dag fenced = with_edges(search, barriers, (EdgeList){0});
   if (!plan->groups.count)
-    return (Schedule){
-        {.barrier_edges = barriers}, schedule_freely(search, &fenced, true, rounds), NULL};
+    return (Schedule){{.barrier_edges = barriers}, schedule_freely(search, &fenced, rounds), NULL};
 
   // LLVM's order changes with debug information, so it has no say in a pipeline's members.
   uint32_t trial_rounds = MAXIMUM(rounds / TRIAL_SHARE, LEAST_TRIAL_ROUNDS);
   const uint32_t *input = order_identity(search->arena, fenced.count);
-  const uint32_t *preferences[] = {input, search_leanest(search, &fenced, input),
-                                   schedule_freely(search, &fenced, false, trial_rounds).order};
+  Candidate lean = start_from(search, &fenced, input);
+  const uint32_t *preferences[] = {input, lean.order,
+                                   search_improve(search, &fenced, lean, trial_rounds).order};
   bool explicit = is_explicit(plan);
   Schedule best = {0};
   for (size_t i = 0; i < COUNT_OF(preferences); i++) {
@@ -128,6 +127,6 @@ Schedule schedule_balanced(Arena *arena, Search *search, const Plan *plan, bool 
                       ? best.solution.group_edges
                       : fit_registers(arena, search, &fenced, &best, explicit);
   Dag dag = with_edges(search, barriers, kept);
-  best.best = search_improve(search, &dag, best.best, rounds / 2);
+  best.best = search_and_polish(search, &dag, best.best, rounds / 2);
   return best;
 }

@@ -53,8 +53,8 @@ static void try_join(Joiner *joiner, const Operand *result, const Operand *sourc
     joiner->parent[from] = into;
 }
 
-static void join_in_block(Joiner *joiner, const Block *block, bool copies) {
-  for (uint32_t i = block->first; i < block->end; i++) {
+static void join_all(Joiner *joiner, bool copies) {
+  for (uint32_t i = 0; i < joiner->function->instructions.count; i++) {
     const Instruction *instruction = &joiner->function->instructions.items[i];
     const Operand *operands = instruction->operands;
     const Operand *addend = accumulator_addend(instruction);
@@ -69,16 +69,14 @@ static void join_in_block(Joiner *joiner, const Block *block, bool copies) {
   }
 }
 
-Edits accumulators_join(Arena *arena, const Liveness *liveness, const bool *blocks) {
+Edits accumulators_join(Arena *arena, const Liveness *liveness) {
   const Function *function = liveness->function;
   uint32_t count = function->registers.count;
   Joiner joiner = {arena, function, liveness_segments(arena, liveness),
                    order_identity(arena, count), NEW(arena, bool, count)};
   // The copies that carry a chain round its loop come second, when the chains are known.
   for (int copies = 0; copies < 2; copies++)
-    for (uint32_t b = 0; b < function->blocks.count; b++)
-      if (blocks[b])
-        join_in_block(&joiner, &function->blocks.items[b], copies);
+    join_all(&joiner, copies);
   Edits edits = {0};
   for (uint32_t r = 0; r < count; r++)
     if (joiner.parent[r] != r)

@@ -4,6 +4,8 @@
 #include "schedule/frugal.h"
 #include "schedule/list.h"
 
+#include <string.h>
+
 Pressure search_usable(Pressure registers) {
   registers.in[POOL_VGPR] -= registers.in[POOL_VGPR] / 16;
   registers.in[POOL_VECTOR] -= MINIMUM(registers.in[POOL_VECTOR] / 16, 16);
@@ -11,36 +13,48 @@ Pressure search_usable(Pressure registers) {
   return registers;
 }
 
+static const struct {
+  uint32_t percent; // of the usual latencies and LDS service time
+  int32_t weight;   // in eighths, how often it is taken to be the truth
+} paces[PACE_COUNT] = {[PACE_USUAL] = {100, 6}, [PACE_SLOW] = {200, 1}, [PACE_QUICK] = {25, 1}};
+
 Search *search_create(Arena *arena, const Region *region, const Machine *machine) {
-  Machine *slow = COPY(arena, Machine, machine, 1);
-  slow->memory_latency *= 2;
-  slow->bank_conflicts *= 2;
   Search *search = NEW(arena, Search, 1);
   *search = (Search){.arena = arena,
                      .region = region,
                      .values = values_find(arena, region),
-                     .usual = view_create(arena, region, machine),
-                     .slow = view_create(arena, region, slow),
+                     .needs = view_create_needs(arena, region),
                      .limited = region->occupancy_limit.in[POOL_VECTOR] > 0,
                      .limit = search_usable(region->occupancy_limit)};
+  for (Pace pace = 0; pace < PACE_COUNT; pace++) {
+    Machine paced = *machine;
+    paced.memory_latency = paced.memory_latency * paces[pace].percent / 100;
+    paced.lds.latency = paced.lds.latency * paces[pace].percent / 100;
+    paced.bank_conflicts = MAXIMUM(1, paced.bank_conflicts * paces[pace].percent / 100);
+    search->views[pace] = view_create(arena, region, &paced);
+  }
   return search;
 }
 
-static Candidate weigh(Arena *arena, const Search *search, const uint32_t *order) {
-  Pressure peak = pressure_peak(arena, &search->values, order);
-  return (Candidate){order, peak, search->limited ? pressure_excess(peak, search->limit) : 0, 0, 0};
+static Candidate weigh(const Search *search, const uint32_t *order) {
+  Arena *scratch = arena_scratch(search->arena);
+  Pressure peak = pressure_peak(scratch, &search->values, order);
+  arena_destroy(scratch);
+  return (Candidate){order, peak, search->limited ? pressure_excess(peak, search->limit) : 0, {0}};
 }
 
 Candidate search_judge(Search *search, const uint32_t *order) {
-  Candidate candidate = weigh(search->arena, search, order);
-  candidate.clocks = view_estimate(&search->usual, order);
-  candidate.slow_clocks = view_estimate(&search->slow, order);
+  Candidate candidate = weigh(search, order);
+  for (Pace pace = 0; pace < PACE_COUNT; pace++)
+    candidate.clocks[pace] = view_estimate(&search->views[pace], order, search->needs, pace > 0);
   return candidate;
 }
 
-// In proportion to the mean clocks, if memory is slow one time in eight.
 static int64_t expected_clocks(const Candidate *candidate) {
-  return 7 * (int64_t)candidate->clocks + candidate->slow_clocks;
+  int64_t eighths = 0;
+  for (Pace pace = 0; pace < PACE_COUNT; pace++)
+    eighths += (int64_t)paces[pace].weight * candidate->clocks[pace];
+  return eighths;
 }
 
 bool candidate_beats(const Candidate *candidate, const Candidate *rival) {
@@ -51,14 +65,29 @@ bool candidate_beats(const Candidate *candidate, const Candidate *rival) {
   return candidate->peak.in[POOL_VECTOR] < rival->peak.in[POOL_VECTOR];
 }
 
+bool search_challenge(Search *search, const uint32_t *order, Candidate *best) {
+  Candidate candidate = weigh(search, order);
+  if (candidate.excess > best->excess)
+    return false;
+  // One that loses even if it matches the best at the other paces is not run at them.
+  memcpy(candidate.clocks, best->clocks, sizeof candidate.clocks);
+  for (Pace pace = 0; pace < PACE_COUNT; pace++) {
+    candidate.clocks[pace] = view_estimate(&search->views[pace], order, search->needs, pace > 0);
+    if (candidate_beats(best, &candidate))
+      return false;
+  }
+  *best = candidate;
+  return true;
+}
+
 const uint32_t *search_leanest(Search *search, const Dag *dag, const uint32_t *guide) {
   Arena *arena = search->arena;
   const uint32_t *sorted = dag_sort(arena, dag, order_positions(arena, guide, dag->count));
   if (!search->limited)
     return sorted;
-  Candidate plain = weigh(arena, search, sorted);
+  Candidate plain = weigh(search, sorted);
   Candidate frugal =
-      weigh(arena, search, frugal_order(arena, search->region, dag, &search->values, sorted));
+      weigh(search, frugal_order(arena, search->region, dag, &search->values, sorted));
   return candidate_beats(&frugal, &plain) ? frugal.order : plain.order;
 }
 
@@ -75,8 +104,8 @@ static Recipe draw_recipe(Search *search, uint32_t round) {
   static const int32_t weights[] = {1024, 1024, 64, 16, 4, 1};
   Random *random = &search->random;
   if (round < 4)
-    return (Recipe){round % 2 ? &search->slow : &search->usual, {1024, 1024}, 100, 0, round < 2};
-  Recipe recipe = {.view = random_below(random, 3) ? &search->usual : &search->slow};
+    return (Recipe){&search->views[round % 2], {1024, 1024}, 100, 0, round < 2};
+  Recipe recipe = {.view = &search->views[random_below(random, PACE_COUNT + 1) % PACE_COUNT]};
   recipe.temper.stall = weights[random_below(random, COUNT_OF(weights))];
   recipe.temper.matrix_idle = weights[random_below(random, COUNT_OF(weights))];
   recipe.lead_percent = 50 * (int32_t)random_below(random, 4);
@@ -112,16 +141,8 @@ Candidate search_improve(Search *search, const Dag *dag, Candidate start, uint32
   for (uint32_t round = 0; round < rounds; round++) {
     Arena *scratch = arena_scratch(search->arena);
     Recipe recipe = draw_recipe(search, round);
-    Candidate candidate =
-        weigh(scratch, search, build(scratch, search, dag, best.order, leanest, &recipe));
-    // Slow memory never makes it quicker, so many candidates need only one run.
-    candidate.slow_clocks = candidate.clocks = view_estimate(&search->usual, candidate.order);
-    if (!candidate_beats(&best, &candidate))
-      candidate.slow_clocks = view_estimate(&search->slow, candidate.order);
-    if (!candidate_beats(&best, &candidate)) {
-      best = candidate;
-      best.order = COPY(search->arena, uint32_t, candidate.order, dag->count);
-    }
+    if (search_challenge(search, build(scratch, search, dag, best.order, leanest, &recipe), &best))
+      best.order = COPY(search->arena, uint32_t, best.order, dag->count);
     arena_destroy(scratch);
   }
   return best;

@@ -6,19 +6,24 @@
 #include "schedule/view.h"
 #include "support/random.h"
 
+// The model's memory figures are rough, so each order is also judged with memory slower and
+// quicker. It then keeps a margin wherever that is free, and hides no work under a stall that may
+// not be.
+typedef enum Pace { PACE_USUAL, PACE_SLOW, PACE_QUICK, PACE_COUNT } Pace;
+
 typedef struct Candidate {
   const uint32_t *order;
   Pressure peak;
   int32_t excess; // registers above the search's limit
-  int32_t clocks, slow_clocks;
+  int32_t clocks[PACE_COUNT];
 } Candidate;
 
 typedef struct Search {
   Arena *arena;
   const Region *region;
   Values values;
-  // Orders are also judged with memory twice as slow, so that they keep a margin where it is free.
-  View usual, slow;
+  View views[PACE_COUNT];
+  Needs *needs;
   bool limited;
   Pressure limit;
   Random random;
@@ -31,6 +36,9 @@ Pressure search_usable(Pressure registers);
 
 Candidate search_judge(Search *search, const uint32_t *order);
 bool candidate_beats(const Candidate *candidate, const Candidate *rival);
+
+// If `order` is no worse than `best`, puts it there and returns true.
+bool search_challenge(Search *search, const uint32_t *order, Candidate *best);
 
 // The order of least pressure that it finds, starting from `guide`, which the graph need not allow.
 const uint32_t *search_leanest(Search *search, const Dag *dag, const uint32_t *guide);

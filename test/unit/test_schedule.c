@@ -140,7 +140,8 @@ static void auto_reads_ahead_within_the_occupancy_limit(void **state) {
   RegionResult result =
       schedule(*state, reads_then_products(*state, tight), (Options){{[OPTION_STRATEGY] = "auto"}});
   assert_true(result.after.pressure.in[POOL_VECTOR] <= 32);
-  assert_true(2 * result.after.clocks < result.before.clocks);
+  // The LDS serves one of these reads every 32 clocks.
+  assert_in_range(result.after.clocks, 16 * 32, 19 * 32);
   assert_non_null(result.pipeline);
 }
 
