@@ -55,6 +55,14 @@ static inline int32_t demand_issue(const Demand *demand, const Instruction *inst
   return idle ? 0 : demand->issue * first->count;
 }
 
+// The first slot, from that of a matrix instruction, in which others of a Shadow can issue.
+static inline int32_t demand_first_slot(const Demand *matrix, Shadow shadow) {
+  const uint32_t slots[] = {[SHADOW_MEMORY] = matrix->matrix->memory_from,
+                            [SHADOW_VECTOR] = matrix->matrix->vector_from,
+                            [SHADOW_PACKED] = matrix->matrix->packed_from};
+  return (int32_t)MAXIMUM(slots[shadow], 1);
+}
+
 // The counters that the instruction raises, as a set like WaitCounts.counters.
 static inline uint32_t demand_counters(const Demand *demand, const Instruction *instruction) {
   if (demand->counters[0] == demand->counters[1])

@@ -133,16 +133,6 @@ static bool drains(WaitCounts wait, uint32_t counters) {
   return false;
 }
 
-// The part of the distance that the matrix pipe sets.
-static int32_t shadow_distance(const Model *model, const Demand *first, const Demand *second) {
-  if (second->matrix)
-    return first->pipe;
-  const uint32_t slots[] = {[SHADOW_MEMORY] = first->matrix->memory_from,
-                            [SHADOW_VECTOR] = first->matrix->vector_from,
-                            [SHADOW_PACKED] = first->matrix->packed_from};
-  return (int32_t)(slots[second->shadow] * model->machine->slot_clocks);
-}
-
 int32_t model_distance(const Model *model, const Instruction *producer,
                        const Instruction *consumer) {
   if (model->routes)
@@ -159,7 +149,7 @@ int32_t model_distance(const Model *model, const Instruction *producer,
   else if (second->issue && instruction_feeds(producer, consumer))
     distance = MAXIMUM(distance, timing.latency + (counters && !first->waits_last ? slot : 0));
   if (first->matrix)
-    distance = MAXIMUM(distance, shadow_distance(model, first, second));
+    distance = MAXIMUM(distance, second->matrix ? first->pipe : slot * demand_first_slot(first, second->shadow));
   return MAXIMUM(distance, timing.issue + second->barrier);
 }
 

@@ -22,9 +22,23 @@ typedef struct Timeline {
 Timeline timeline_run(Arena *arena, Model *model, const Instruction *const *sequence,
                       uint32_t count, bool loop);
 
+typedef enum Limit {
+  LIMIT_MATRIX_PIPE, // with the issue time that no matrix instruction is long enough to hide
+  LIMIT_ISSUE,
+  LIMIT_VECTOR_ISSUE, // the slots that are open to the VALU
+  LIMIT_TRANSCENDENTAL,
+  LIMIT_LDS,
+  LIMIT_GLOBAL,
+  LIMIT_DEPENDENCES, // the only one that is no unit
+  LIMIT_COUNT
+} Limit;
+
+const char *limit_name(Limit limit);
+
 typedef struct Bound {
   int32_t clocks;
-  const char *limit; // what sets it, such as "matrix pipe", "issue slots" or "dependence cycle"
+  int32_t parts[LIMIT_COUNT]; // the clocks of the critical chain, by what they are spent on
+  const char *limit; // the largest part, such as "matrix pipe", "issue slots" or "dependence cycle"
 } Bound;
 
 // No order of the sequence that respects `dag`, whose node i is `sequence[i]`, takes fewer clocks.

@@ -55,9 +55,8 @@ static void observe(void *opaque, const Instruction *instruction, const Cost *co
   state->last = instruction;
   state->start = cost->issue + demand->issue - state->slot;
   state->free = cost->issue + demand->pipe;
-  state->open[SHADOW_MEMORY] = state->start + (int32_t)figures->memory_from * state->slot;
-  state->open[SHADOW_VECTOR] = state->start + (int32_t)figures->vector_from * state->slot;
-  state->open[SHADOW_PACKED] = state->start + (int32_t)figures->packed_from * state->slot;
+  for (Shadow shadow = SHADOW_MEMORY; shadow <= SHADOW_PACKED; shadow++)
+    state->open[shadow] = state->start + demand_first_slot(demand, shadow) * state->slot;
   state->closed_slots = figures->closed_slots;
   // The readers of an MFMA's result are held by wait states instead.
   state->interlocked = instruction->opcode->flags & FLAG_MAI ? 0 : cost->done;
