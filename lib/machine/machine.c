@@ -55,6 +55,6 @@ uint32_t machine_workgroup_occupancy(const Machine *machine, const Function *fun
 
 uint32_t machine_matrix_passes(const Machine *machine, const Instruction *instruction) {
   MatrixClass class = matrix_class(opcode_principal(instruction->opcode));
-  const Machine *built_in = machine_find(machine->cpu);
-  return class == MATRIX_CLASS_COUNT ? 0 : (built_in ? built_in : machine)->matrix[class].passes;
+  const Machine *built_in = machine->base ? machine_find(machine->base) : machine;
+return class == MATRIX_CLASS_COUNT ? 0 : built_in->matrix[class].passes;
 }
