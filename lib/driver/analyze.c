@@ -59,8 +59,8 @@ static void charge_stalls(Arena *arena, Stretch *stretch) {
     const Issue *issue = &timeline->issues[i];
     bool pads = opcode_has(issue->instruction->opcode, TRAIT_PADDING);
     int32_t end = pads ? issue->cost.ready : issue->cost.issue;
-    Charge charge = {issue, pads && end > ready ? STALL_WAIT_STATES : issue->cost.stall, end - ready,
-                     MAXIMUM(0, end - MAXIMUM(ready, pipe_free))};
+    Charge charge = {issue, pads && end > ready ? STALL_WAIT_STATES : issue->cost.stall,
+                     end - ready, MAXIMUM(0, end - MAXIMUM(ready, pipe_free))};
     stretch->charges[i] = charge;
     stretch->totals[charge.cause].clocks += charge.clocks;
     stretch->totals[charge.cause].exposed += charge.exposed;
@@ -76,7 +76,8 @@ static void charge_stalls(Arena *arena, Stretch *stretch) {
 
 static void run_stretch(Arena *arena, Model *model, const Sequence *sequence, Stretch *stretch) {
   uint32_t count = sequence->instructions.count;
-  stretch->timeline = timeline_run(arena, model, sequence->instructions.items, count, stretch->loop);
+  stretch->timeline =
+      timeline_run(arena, model, sequence->instructions.items, count, stretch->loop);
   stretch->live = sequence->live.items;
   for (uint32_t i = 0; i < count; i++) {
     const Instruction *instruction = sequence->instructions.items[i];
@@ -136,8 +137,8 @@ Analysis analyze_function(Arena *arena, const Machine *machine, const Function *
                                machine_workgroup_occupancy(analysis.machine, function));
   const Opcode *fence = opcode_from_name(function->opcodes, "ATOMIC_FENCE", strlen("ATOMIC_FENCE"));
   Arena *scratch = arena_scratch(arena);
-  Model *model =
-      model_create(scratch, analysis.machine, function->opcodes, function->cell_count, MODEL_LITERAL);
+  Model *model = model_create(scratch, analysis.machine, function->opcodes, function->cell_count,
+                              MODEL_LITERAL);
   const Pressure *live = analyze_function_pressure(scratch, function);
   survey(arena, model, function->opcodes, function->instructions.items, live,
          function->instructions.count, &analysis);

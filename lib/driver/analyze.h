@@ -20,8 +20,8 @@ typedef struct Stretch {
   bool loop, innermost;
   uint32_t block_count;
   Timeline timeline;
-  Bound bound;      // zero unless asked for
-  Charge *charges;  // one for each instruction
+  Bound bound;         // zero unless asked for
+  Charge *charges;     // one for each instruction
   LIST(Charge) stalls; // those on anything but the matrix pipe, largest first
   Charge totals[STALL_COUNT];
   Pressure *live; // at each instruction

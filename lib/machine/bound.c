@@ -13,8 +13,8 @@ enum { MOST_WORK = 60000, MOST_BARRIER_ANCHORS = 3 };
 typedef struct Search {
   BoundGraph graph;
   const Uses *uses;
-  Word *joins;     // the places at which units are reasoned about
-  Bound *earliest; // by node; `clocks` is NEVER for one that need not follow the anchor
+  Word *joins;                 // the places at which units are reasoned about
+  Bound *earliest;             // by node; `clocks` is NEVER for one that need not follow the anchor
   int32_t *tails, *done_tails; // from each node's issue, and from its completion, to the join
   Job *jobs, *heap;
 } Search;
@@ -111,7 +111,8 @@ static void apply_unit(Search *search, Limit unit, uint32_t first, uint32_t join
       continue;
     int32_t tail = job_tail(search, unit, node, join);
     if (tail != NEVER)
-      search->jobs[count++] = (Job){search->earliest[node].clocks + use.offset, use.length, tail, node};
+      search->jobs[count++] =
+          (Job){search->earliest[node].clocks + use.offset, use.length, tail, node};
   }
   if (count < 2)
     return;

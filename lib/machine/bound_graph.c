@@ -25,7 +25,8 @@ static Arc dependence_arc(const BoundGraph *graph, uint32_t from, uint32_t to) {
   Arc arc = {from, model_distance(graph->model, producer, consumer), NEVER};
   int32_t latency = model_timing(graph->model, producer).latency;
   if (counters_at(graph, from) && arc.distance >= latency && instruction_feeds(producer, consumer))
-    arc.after_done = MINIMUM(arc.distance - latency, (int32_t)model_machine(graph->model)->slot_clocks);
+    arc.after_done =
+        MINIMUM(arc.distance - latency, (int32_t)model_machine(graph->model)->slot_clocks);
   return arc;
 }
 
@@ -116,7 +117,8 @@ static void add_waits(Arena *arena, BoundGraph *graph, Counter counter) {
     if (bound_graph_place(graph, node) == graph->count)
       continue;
     const Instruction *instruction = instruction_at(graph, node);
-    if (model_demand(graph->model, instruction)->waits_first && wait_has(instruction->wait, counter))
+    if (model_demand(graph->model, instruction)->waits_first &&
+        wait_has(instruction->wait, counter))
       add_retirements(arena, graph, &pending, node, instruction->wait.count[counter]);
     if (counters_at(graph, node) >> counter & 1)
       APPEND(arena, &pending, node);
@@ -125,8 +127,9 @@ static void add_waits(Arena *arena, BoundGraph *graph, Counter counter) {
 
 BoundGraph bound_graph_build(Arena *arena, const Model *model, const Instruction *const *sequence,
                              const Dag *dag, bool loop) {
-  BoundGraph graph = {model, sequence, dag->count, (dag->count + 1) * (loop ? 2 : 1), NULL,
-                      matrix_create(arena, dag->count)};
+  BoundGraph graph = {model,      sequence,
+                      dag->count, (dag->count + 1) * (loop ? 2 : 1),
+                      NULL,       matrix_create(arena, dag->count)};
   graph.arcs = NEW(arena, ArcList, graph.node_count);
   add_dependences(arena, &graph, dag);
   add_end(arena, &graph, loop);

@@ -22,7 +22,7 @@ typedef struct BoundGraph {
   const Model *model;
   const Instruction *const *sequence;
   uint32_t count, node_count;
-  ArcList *arcs; // into each node
+  ArcList *arcs;       // into each node
   BitMatrix ancestors; // within a trip
 } BoundGraph;
 

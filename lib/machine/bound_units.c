@@ -8,7 +8,8 @@ typedef struct Shadows {
   bool memory_with_vector;         // no slot is open to accesses and closed to the VALU
 } Shadows;
 
-static Shadows find_shadows(const Model *model, const Instruction *const *sequence, uint32_t count) {
+static Shadows find_shadows(const Model *model, const Instruction *const *sequence,
+                            uint32_t count) {
   int32_t slot = (int32_t)model_machine(model)->slot_clocks;
   Shadows shadows = {.memory_with_vector = true};
   for (uint32_t i = 0; i < count; i++) {

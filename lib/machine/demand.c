@@ -164,8 +164,9 @@ static Demand statement_demand(const Machine *machine, const Opcode *opcode) {
     take_control(machine, &demand, opcode);
   }
   demand.latency = MAXIMUM(demand.latency, demand.issue);
-demand.supported = !opcode_has(opcode, TRAIT_CALL) && (opcode->kind != KIND_MATRIX || demand.matrix) &&
- (!opcode_has(opcode, TRAIT_ACCUMULATOR_MOVE) || machine->registers.agprs);
+  demand.supported = !opcode_has(opcode, TRAIT_CALL) &&
+                     (opcode->kind != KIND_MATRIX || demand.matrix) &&
+                     (!opcode_has(opcode, TRAIT_ACCUMULATOR_MOVE) || machine->registers.agprs);
   return demand;
 }
 
@@ -190,7 +191,7 @@ static Demand inline_assembly_demand(const Machine *machine, const Opcode *opcod
     whole.issue += part.issue;
     whole.barrier += part.barrier;
     whole.pipe += part.pipe;
-whole.supported &= part.supported;
+    whole.supported &= part.supported;
     add_path(&whole.lds, part.lds);
     add_path(&whole.global, part.global);
     *(whole.counters[0] ? &whole.waits_last : &whole.waits_first) |= part.waits_first;
@@ -204,7 +205,7 @@ const Demand *demands_create(Arena *arena, const Machine *machine, const OpcodeT
   Demand *demands = NEW(arena, Demand, opcodes->list.count + 1);
   take_alu(machine, demands, ALU_SCALAR, SHADOW_ANY);
   demands->supported = true;
-demands++->repetition = REPEAT_FOR_CELLS;
+  demands++->repetition = REPEAT_FOR_CELLS;
   for (uint32_t i = 0; i < opcodes->list.count; i++) {
     const Opcode *opcode = opcodes->list.items[i];
     demands[i] = opcode->parts.count ? inline_assembly_demand(machine, opcode)

@@ -28,8 +28,8 @@ typedef struct Demand {
   uint8_t shadow;
   uint8_t repetition;
   uint8_t counters[2]; // that it raises: without a result, and with one
-  bool supported; // false if the target lacks it, or if it runs code that the model cannot see
-bool waits_first;    // for Instruction.wait, before it does anything else
+  bool supported;      // false if the target lacks it, or if it runs code that the model cannot see
+  bool waits_first;    // for Instruction.wait, before it does anything else
   bool waits_last;     // inline assembly that waits after an access of its own
 } Demand;
 

@@ -118,12 +118,14 @@ const Machine *machine_file_read(Arena *arena, const char *path, const char *sou
   json_error_t error;
   json_t *root = json_loadb(source, length, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
   if (!root) {
-    Location location = {path, (uint32_t)MAXIMUM(error.line, 1), (uint32_t)MAXIMUM(error.column, 1)};
+    Location location = {path, (uint32_t)MAXIMUM(error.line, 1),
+                         (uint32_t)MAXIMUM(error.column, 1)};
     diagnose(diagnostics, SEVERITY_ERROR, location, "%s", error.text);
     return NULL;
   }
   Machine *machine = NEW(arena, Machine, 1);
-  bool read = read_machine(arena, &(JsonFile){path, source, length, diagnostics}, root, cpu, machine);
+  bool read =
+      read_machine(arena, &(JsonFile){path, source, length, diagnostics}, root, cpu, machine);
   json_decref(root);
   return read ? machine : NULL;
 }

@@ -56,5 +56,5 @@ uint32_t machine_workgroup_occupancy(const Machine *machine, const Function *fun
 uint32_t machine_matrix_passes(const Machine *machine, const Instruction *instruction) {
   MatrixClass class = matrix_class(opcode_principal(instruction->opcode));
   const Machine *built_in = machine->base ? machine_find(machine->base) : machine;
-return class == MATRIX_CLASS_COUNT ? 0 : built_in->matrix[class].passes;
+  return class == MATRIX_CLASS_COUNT ? 0 : built_in->matrix[class].passes;
 }

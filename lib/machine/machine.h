@@ -77,8 +77,8 @@ typedef struct GlobalFigures {
 // Plain data: copy one to change a parameter. machine/figures.h describes every figure.
 typedef struct Machine {
   const char *cpu;
-const char *base; // the built-in machine that a file changed, or NULL
-Architecture architecture;
+  const char *base; // the built-in machine that a file changed, or NULL
+  Architecture architecture;
   WaitEncoding wait_encoding;
   uint32_t wave_size;
   bool xnack; // may be on

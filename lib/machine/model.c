@@ -149,7 +149,8 @@ int32_t model_distance(const Model *model, const Instruction *producer,
   else if (second->issue && instruction_feeds(producer, consumer))
     distance = MAXIMUM(distance, timing.latency + (counters && !first->waits_last ? slot : 0));
   if (first->matrix)
-    distance = MAXIMUM(distance, second->matrix ? first->pipe : slot * demand_first_slot(first, second->shadow));
+    distance = MAXIMUM(distance, second->matrix ? first->pipe
+                                                : slot * demand_first_slot(first, second->shadow));
   return MAXIMUM(distance, timing.issue + second->barrier);
 }
 

@@ -51,13 +51,16 @@ static void no_order_beats_the_bound(void **state) {
     RegionShape shape = {2 + random_below(&random, 24), seed & 1, seed & 2, 0};
     const Region *region = random_region(arena, &random, shape);
     Machine machine = random_machine(&random);
-    Model *model = model_create(arena, &machine, region->opcodes, region->cell_count, MODEL_ATTACHING);
+    Model *model =
+        model_create(arena, &machine, region->opcodes, region->cell_count, MODEL_ATTACHING);
     bool loop = seed & 4;
-    Bound bound = timeline_bound(arena, model, arrange(arena, region, order_identity(arena, region->count)),
-                                 &region->dag, loop);
+    Bound bound =
+        timeline_bound(arena, model, arrange(arena, region, order_identity(arena, region->count)),
+                       &region->dag, loop);
     int32_t best = best_clocks(arena, &random, model, region, loop), sum = 0;
     if (bound.clocks > best)
-      fail_msg("seed %u: bound %d (%s), but an order takes %d", seed, bound.clocks, bound.limit, best);
+      fail_msg("seed %u: bound %d (%s), but an order takes %d", seed, bound.clocks, bound.limit,
+               best);
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
       sum += bound.parts[limit];
     assert_int_equal(sum, bound.clocks);
