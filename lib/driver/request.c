@@ -1,5 +1,6 @@
 #include "driver/request.h"
 
+#include "machine/file.h"
 #include "support/file.h"
 #include "support/text.h"
 
@@ -90,6 +91,17 @@ static bool parse_effort(const char *text, Request *request, Diagnostics *diagno
   return true;
 }
 
+static bool parse_machine(Arena *arena, const char *path, const char *cpu, Request *request,
+                          Diagnostics *diagnostics) {
+  if (!path)
+    return true;
+  size_t length;
+  const char *source = file_read(arena, path, &length, diagnostics);
+  request->machine =
+      source ? machine_file_read(arena, file_name(path), source, length, cpu, diagnostics) : NULL;
+  return request->machine != NULL;
+}
+
 bool request_parse(Arena *arena, const Options *options, const char *cpu, Request *request,
                    Diagnostics *diagnostics) {
   *request = (Request){
@@ -98,7 +110,8 @@ bool request_parse(Arena *arena, const Options *options, const char *cpu, Reques
       .force_pipeline = is_on(options->value[OPTION_FORCE_PIPELINE]),
       .keep_accumulators = is_on(options->value[OPTION_KEEP_ACCUMULATORS]),
   };
-  return parse_choice(arena, options, request, diagnostics) &&
+  return parse_machine(arena, options->value[OPTION_MACHINE], cpu, request, diagnostics) &&
+         parse_choice(arena, options, request, diagnostics) &&
          parse_solver(options->value[OPTION_SOLVER], request, diagnostics) &&
          parse_effort(options->value[OPTION_EFFORT], request, diagnostics);
 }
