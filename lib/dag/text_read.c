@@ -373,7 +373,8 @@ bool dag_text_read(Arena *arena, const char *source, size_t length, const char *
   line += starts_with(line, "\xEF\xBB\xBF") ? 3 : 0;
   bool has_version = false;
   for (char *line_end; line <= end && !scanner->failed; line = line_end + 1) {
-    line_end = line + strcspn(line, "\n");
+    line_end = line + strcspn(line, "\r\n");
+    line_end += starts_with(line_end, "\r\n");
     scanner->line = scanner->at = line;
     scanner->token = line_end;
     if (++scanner->line_number > LIMIT_DAG_FILE_LINES)

@@ -1,7 +1,7 @@
 #include "machine/file.h"
 
 #include "machine/figures.h"
-#include "machine/file_place.h"
+#include "machine/itinerary_file.h"
 
 enum { VERSION = 1 };
 
@@ -92,8 +92,14 @@ static const Machine *find_base(const JsonFile *file, const json_t *root, const 
   return NULL;
 }
 
+// A GPU's code needs a GPU's hazard rules, whatever the file holds.
+static bool describes_units(const json_t *root, const char *cpu) {
+  return (json_object_get(root, "units") || json_object_get(root, "classes")) &&
+         !(cpu && starts_with(cpu, "gfx"));
+}
+
 static bool read_machine(Arena *arena, const JsonFile *file, json_t *root, const char *cpu,
-                         Machine *machine) {
+                         const Itineraries *inherited, Machine *machine) {
   if (!json_is_object(root))
     return place_refuse(file, NULL, "an object", root);
   const json_t *version = json_object_get(root, "version"), *name = json_object_get(root, "cpu");
@@ -104,30 +110,48 @@ static bool read_machine(Arena *arena, const JsonFile *file, json_t *root, const
     return place_refuse(
         file, &(Place){NULL, "cpu", 0},
         cpu ? arena_format(arena, "\"%s\", the processor of the code", cpu) : "a name", name);
-  const Machine *base = find_base(file, root, named ? named : cpu);
+  cpu = named ? named : cpu;
+  if (inherited || describes_units(root, cpu)) {
+    Itineraries *itineraries = itinerary_file_read(arena, file, root, inherited);
+    if (itineraries)
+      *machine = *machine_from_itineraries(arena, cpu ? cpu : "custom", itineraries);
+    return itineraries != NULL;
+  }
+  const Machine *base = find_base(file, root, cpu);
   if (!base)
     return false;
   *machine = *base;
   machine->base = base->cpu;
-  machine->cpu = arena_format(arena, "%s", named ? named : cpu ? cpu : base->cpu);
+  machine->cpu = arena_format(arena, "%s", cpu ? cpu : base->cpu);
   return read_group(file, NULL, root, machine_figures, machine);
+}
+
+static const Machine *read_file(Arena *arena, const JsonFile *file, const char *cpu,
+                                const Itineraries *inherited) {
+  json_error_t error;
+  json_t *root =
+      json_loadb(file->text, file->length, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
+  if (!root) {
+    Location location = {file->path, (uint32_t)MAXIMUM(error.line, 1),
+                         (uint32_t)MAXIMUM(error.column, 1)};
+    diagnose(file->diagnostics, SEVERITY_ERROR, location, "%s", error.text);
+    return NULL;
+  }
+  Machine *machine = NEW(arena, Machine, 1);
+  bool read = read_machine(arena, file, root, cpu, inherited, machine);
+  json_decref(root);
+  return read ? machine : NULL;
 }
 
 const Machine *machine_file_read(Arena *arena, const char *path, const char *source, size_t length,
                                  const char *cpu, Diagnostics *diagnostics) {
-  json_error_t error;
-  json_t *root = json_loadb(source, length, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
-  if (!root) {
-    Location location = {path, (uint32_t)MAXIMUM(error.line, 1),
-                         (uint32_t)MAXIMUM(error.column, 1)};
-    diagnose(diagnostics, SEVERITY_ERROR, location, "%s", error.text);
-    return NULL;
-  }
-  Machine *machine = NEW(arena, Machine, 1);
-  bool read =
-      read_machine(arena, &(JsonFile){path, source, length, diagnostics}, root, cpu, machine);
-  json_decref(root);
-  return read ? machine : NULL;
+  return read_file(arena, &(JsonFile){path, source, length, diagnostics}, cpu, NULL);
+}
+
+const Machine *machine_file_amend(Arena *arena, const char *path, const char *source, size_t length,
+                                  const Machine *base, Diagnostics *diagnostics) {
+  return read_file(arena, &(JsonFile){path, source, length, diagnostics}, base->cpu,
+                   base->itineraries);
 }
 
 static json_t *write_group(json_t *object, const Figure *figures, const void *group) {
@@ -143,7 +167,11 @@ static json_t *write_group(json_t *object, const Figure *figures, const void *gr
 void machine_file_write(Text *text, const Machine *machine) {
   const char *base = machine_find(machine->cpu) ? NULL : machine->base;
   json_t *root = json_pack("{si ss ss*}", "version", VERSION, "cpu", machine->cpu, "base", base);
-  size_t size = json_dumpb(write_group(root, machine_figures, machine), NULL, 0, JSON_INDENT(2));
+  if (machine->itineraries)
+    itinerary_file_write(root, machine->itineraries);
+  else
+    write_group(root, machine_figures, machine);
+  size_t size = json_dumpb(root, NULL, 0, JSON_INDENT(2));
   char *bytes = NEW(text->arena, char, size + 1);
   json_dumpb(root, bytes, size, JSON_INDENT(2));
   json_decref(root);

@@ -10,6 +10,10 @@
 const Machine *machine_file_read(Arena *arena, const char *path, const char *source, size_t length,
                                  const char *cpu, Diagnostics *diagnostics);
 
+// Likewise, as changes to a machine with itineraries.
+const Machine *machine_file_amend(Arena *arena, const char *path, const char *source, size_t length,
+                                  const Machine *base, Diagnostics *diagnostics);
+
 // Appends a file with every figure of the machine.
 void machine_file_write(Text *text, const Machine *machine);
 

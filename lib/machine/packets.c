@@ -100,7 +100,8 @@ static Cut merge(Packer *packer, Cut best) {
 static void add_occupants(Arena *arena, Packet *packet, Text *suffixes, const Route *route,
                           const Instruction *instruction, uint32_t node) {
   const char *rest = instruction_describe(arena, instruction);
-  for (uint32_t part = 0; rest; part++) {
+  for (uint32_t part = 0; rest || part < route->class_count; part++) {
+    rest = rest ? rest : instruction->opcode->parts.items[part]->name;
     const char *end = instruction->opcode->parts.count ? strstr(rest, BUNDLE_TEXT_SEPARATOR) : NULL;
     const char *text = end ? arena_string(arena, rest, (size_t)(end - rest)) : rest;
     rest = end ? end + strlen(BUNDLE_TEXT_SEPARATOR) : NULL;

@@ -2,6 +2,8 @@
 
 #include "load/cpu.h"
 #include "load/hexagon_machine.h"
+#include "machine/file.h"
+#include "support/file.h"
 
 Status command_fail(Invocation *invocation, const char *format, ...) {
   va_list arguments;
@@ -17,12 +19,28 @@ Status command_lacks_function(Invocation *invocation) {
   return command_fail(invocation, "there is no function named '%s'", invocation->function);
 }
 
-bool command_request(Invocation *invocation, const char *cpu, Request *request) {
+// Hexagon's built-in models need LLVM, so the core cannot find them, or apply a file to them.
+static bool parse_request(Invocation *invocation, const char *cpu, Request *request) {
   Arena *arena = invocation->arena;
-  if (!request_parse(arena, &invocation->options, cpu, request, invocation->diagnostics))
+  Diagnostics *diagnostics = invocation->diagnostics;
+  const Machine *hexagon = hexagon_machine(arena, cpu);
+  Options options = invocation->options;
+  if (!hexagon)
+    return request_parse(arena, &options, cpu, request, diagnostics);
+  const char *path = options.value[OPTION_MACHINE];
+  options.value[OPTION_MACHINE] = NULL;
+  size_t length = 0;
+  const char *changes = path ? file_read(arena, path, &length, diagnostics) : "";
+  if (!changes || !request_parse(arena, &options, cpu, request, diagnostics))
     return false;
-  if (!request->machine)
-    request->machine = hexagon_machine(arena, cpu);
+  request->machine =
+      path ? machine_file_amend(arena, path, changes, length, hexagon, diagnostics) : hexagon;
+  return request->machine != NULL;
+}
+
+bool command_request(Invocation *invocation, const char *cpu, Request *request) {
+  if (!parse_request(invocation, cpu, request))
+    return false;
   if (!request->machine)
     return cpu_check(cpu, (Location){.file = invocation->input.name}, invocation->diagnostics);
   if (request->machine->itineraries && !invocation->takes_itineraries)
