@@ -1,7 +1,6 @@
 #include "load/cpu.h"
 
-#include "machine/machine.h"
-#include "support/text.h"
+#include "machine/file.h"
 
 bool cpu_check(const char *cpu, Location input, Diagnostics *diagnostics) {
   if (!cpu)
@@ -9,11 +8,8 @@ bool cpu_check(const char *cpu, Location input, Diagnostics *diagnostics) {
                     "the input names no processor; give one, as in --mcpu gfx942");
   if (machine_find(cpu))
     return true;
-  Text known = {.arena = diagnostics->arena};
-  for (uint32_t i = 0; machine_at(i); i++)
-    text_print(&known, "%s%s", i ? ", " : "", machine_at(i)->cpu);
   return diagnose(
       diagnostics, SEVERITY_ERROR, input,
-      "expected a processor that iglp models (%s, or hexagonv5 to hexagonv81), found '%s'",
-      text_string(&known), cpu);
+      "expected a processor that iglp models (%s; or hexagonv5 to hexagonv81), found '%s'",
+      machine_names(diagnostics->arena), cpu);
 }

@@ -15,6 +15,16 @@ uint32_t scene_node(const Scene *scene, const Track *track, uint32_t position) {
   return position < scene->region->count ? track->order[position] : position;
 }
 
+static Bound find_bound(Arena *arena, const View *view) {
+  const Region *region = view->region;
+  const Instruction **sequence = NEW(arena, const Instruction *, trip_count(region));
+  for (uint32_t i = 0; i < trip_count(region); i++)
+    sequence[i] =
+        i < region->count ? &region->instructions[i] : &region->rest_of_trip[i - region->count];
+  Dag trip = dag_build(arena, trip_count(region), region->dag.edges);
+  return timeline_bound(arena, view->model, sequence, &trip, region->in_loop);
+}
+
 Scene scene_from_result(Arena *arena, const RegionResult *result) {
   const Region *region = result->region;
   Scene scene = {.region = region,
@@ -29,8 +39,47 @@ Scene scene_from_result(Arena *arena, const RegionResult *result) {
     track->timeline = view_timeline(arena, &view, track->order);
     track->pressure = pressure_profile(arena, &values, track->order);
   }
+  scene.bound = find_bound(scratch, &view);
   arena_destroy(scratch);
   return scene;
+}
+
+// Copies the stretch's instructions, which lie in several blocks, into one array.
+static Timeline gather(Arena *arena, Timeline timeline, Region *region) {
+  Instruction *instructions = NEW(arena, Instruction, timeline.count);
+  uint32_t id_count = 0;
+  for (uint32_t i = 0; i < timeline.count; i++)
+    id_count = MAXIMUM(id_count, timeline.issues[i].instruction->id + 1);
+  const Instruction **copies = NEW(arena, const Instruction *, id_count);
+  timeline.issues = COPY(arena, Issue, timeline.issues, timeline.count);
+  for (uint32_t i = 0; i < timeline.count; i++) {
+    instructions[i] = *timeline.issues[i].instruction;
+    timeline.issues[i].instruction = copies[instructions[i].id] = &instructions[i];
+    FOR_EACH_CELL (cell, &instructions[i], OPERAND_READ | OPERAND_WRITE)
+      region->cell_count = MAXIMUM(region->cell_count, cell + 1);
+  }
+  for (Issue *issue = timeline.issues; issue < timeline.issues + timeline.count; issue++)
+    issue->cost.blocker = issue->cost.blocker ? copies[issue->cost.blocker->id] : NULL;
+  region->instructions = instructions;
+  region->count = timeline.count;
+  return timeline;
+}
+
+Scene scene_from_stretch(Arena *arena, const Analysis *analysis, const Stretch *stretch) {
+  Region *region = NEW(arena, Region, 1);
+  *region = (Region){.function = analysis->name,
+                     .block = stretch->name,
+                     .cpu = analysis->machine->cpu,
+                     .cell_count = CELL_FIRST_VIRTUAL,
+                     .wait_encoding = analysis->machine->wait_encoding,
+                     .in_loop = stretch->loop};
+  Timeline timeline = gather(arena, stretch->timeline, region);
+  EdgeList edges = {0};
+  if (region->count <= LIMIT_REGION_INSTRUCTIONS)
+    derive_dependences(arena, region, &edges);
+  region->dag = dag_build(arena, region->count, edges);
+  Track track = {"As written", order_identity(arena, region->count), timeline, stretch->live};
+  return (Scene){.region = region, .tracks = {track}, .track_count = 1, .bound = stretch->bound};
 }
 
 const char *scene_heading(Arena *arena, const Scene *scene) {

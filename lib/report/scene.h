@@ -2,9 +2,9 @@
 #ifndef IGLP_REPORT_SCENE_H
 #define IGLP_REPORT_SCENE_H
 
+#include "driver/analyze.h"
 #include "driver/region.h"
 #include "load/resources.h"
-#include "machine/timeline.h"
 
 typedef struct Track {
   const char *title;
@@ -31,6 +31,8 @@ typedef LIST(Scene) SceneList;
 
 // Before and after.
 Scene scene_from_result(Arena *arena, const RegionResult *result);
+// As it stands.
+Scene scene_from_stretch(Arena *arena, const Analysis *analysis, const Stretch *stretch);
 
 // Such as "loop %bb.3, 121 instructions".
 const char *scene_heading(Arena *arena, const Scene *scene);

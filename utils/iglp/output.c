@@ -42,7 +42,7 @@ static bool names_file(const char *path, const struct stat *file) {
 
 static bool is_standard_output(const char *path) {
   struct stat standard;
-  return strcmp(path, "-") == 0 ||
+  return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0 ||
          (fstat(STDOUT_FILENO, &standard) == 0 && names_file(path, &standard));
 }
 
@@ -56,8 +56,8 @@ static mode_t new_file_mode(void) {
 static int stage(Arena *arena, const Output *output, Staged *staged) {
   struct stat status;
   bool exists = stat(output->path, &status) == 0;
-  // A device or a pipe must not be replaced.
-  if (exists && !S_ISREG(status.st_mode))
+  // A device, a pipe, or a link that leads nowhere yet must not be replaced.
+  if (exists ? !S_ISREG(status.st_mode) : lstat(output->path, &status) == 0)
     return output_file(output->path, output->bytes, output->size);
   if (exists && access(output->path, W_OK) != 0)
     return errno;
