@@ -105,11 +105,6 @@ EdgeList scene_added_edges(Arena *arena, const Scene *scene) {
   return edges;
 }
 
-uint32_t scene_group_count(const Scene *scene) {
-  const RegionResult *result = scene->result;
-  return result && result->plan && result->solution.members ? result->plan->groups.count : 0;
-}
-
 uint32_t *scene_node_groups(Arena *arena, const Scene *scene) {
   uint32_t *groups = NEW(arena, uint32_t, scene->region->count);
   memset(groups, 0xFF, scene->region->count * sizeof *groups);

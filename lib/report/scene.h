@@ -43,7 +43,11 @@ uint32_t scene_node(const Scene *scene, const Track *track, uint32_t position);
 // The edges that the solver added, those of masked barriers first.
 EdgeList scene_added_edges(Arena *arena, const Scene *scene);
 
-uint32_t scene_group_count(const Scene *scene);
+static inline uint32_t scene_group_count(const Scene *scene) {
+  const RegionResult *result = scene->result;
+  return result && result->plan && result->solution.members ? result->plan->groups.count : 0;
+}
+
 // The first group of each node, or NONE.
 uint32_t *scene_node_groups(Arena *arena, const Scene *scene);
 
