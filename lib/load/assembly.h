@@ -23,8 +23,9 @@ typedef struct Origin {
 typedef struct Assembly {
   const char *path;
   const char *cpu;
-  bool xnack;         // may be on
-  uint32_t wave_size; // 32 or 64
+  const char *target_id; // the processor with its settings, as in "gfx942:xnack-"
+  bool xnack;            // may be on
+  uint32_t wave_size;    // 32 or 64
   FunctionList functions;
   // For text only; NULL for an object.
   const char *text;

@@ -37,6 +37,7 @@ typedef struct Function {
   uint32_t cell_count;             // CELL_FIRST_VIRTUAL at least
   // What the kernel declares; 0 where unknown.
   uint32_t wave_size, workgroup_size, lds_bytes, most_waves;
+  uint32_t vector_registers, scalar_registers; // AGPRs count where they share the VGPRs' store
   Pressure allocatable; // before register allocation: the registers that it may hand out
 } Function;
 

@@ -11,6 +11,8 @@ enum {
   LIMIT_DAG_CELLS = 1 << 20, // 32-bit parts of virtual registers, in a region
   LIMIT_DAG_OPERANDS = 1024, // of an instruction
   LIMIT_BUNDLE_PARTS = 8,
+  LIMIT_ASSEMBLY_INSTRUCTIONS = 8 * 1000 * 1000,
+  LIMIT_ASSEMBLY_REPEATS = 1000 * 1000, // of all .rept directives together
   LIMIT_GROUPS = 65536,
   LIMIT_PIPELINE_NESTING = 32,
   LIMIT_PIPELINE_NAMES = 256, // different selectors; also labels, sync ids and parts of a spread

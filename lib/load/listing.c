@@ -1,0 +1,247 @@
+#include "load/listing.h"
+
+#include "load/indexing.h"
+#include "support/text.h"
+
+#include <stdlib.h>
+
+void listing_add_fact(Listing *listing, const char *kernel, const char *key, uint64_t value) {
+  static const struct {
+    const char *key;
+    size_t field;
+  } table[] = {
+      {".amdhsa_group_segment_fixed_size", offsetof(Function, lds_bytes)},
+      {".group_segment_fixed_size", offsetof(Function, lds_bytes)},
+      {".amdhsa_next_free_vgpr", offsetof(Function, vector_registers)},
+      {".vgpr_count", offsetof(Function, vector_registers)},
+      {".amdhsa_next_free_sgpr", offsetof(Function, scalar_registers)},
+      {".sgpr_count", offsetof(Function, scalar_registers)},
+      {".max_flat_workgroup_size", offsetof(Function, workgroup_size)},
+  };
+  for (size_t i = 0; i < COUNT_OF(table); i++)
+    if (strcmp(key, table[i].key) == 0)
+      APPEND(listing->arena, &listing->facts,
+             (KernelFact){arena_string(listing->arena, kernel, strlen(kernel)), table[i].field,
+                          (uint32_t)MINIMUM(value, UINT32_MAX)});
+}
+
+// What is known of the place above one entry.
+typedef struct Place {
+  const Label *label; // the one that names it best
+  bool is_entered, starts_block, starts_function, dropped;
+  uint32_t function, block, kept_above;
+} Place;
+
+typedef struct Cutter {
+  Arena *arena;
+  Listing *listing;
+  Assembly *assembly;
+  Diagnostics *diagnostics;
+  Place *places;
+  uint32_t next_hint;
+} Cutter;
+
+static int label_rank(const Label *label) {
+  return label ? 1 + 4 * label->is_function + 2 * !label->temporary + label->is_named : 0;
+}
+
+// Returns whether any label is declared a function.
+static bool place_labels(Cutter *cutter) {
+  Listing *listing = cutter->listing;
+  for (uint32_t i = 0; i < listing->entries.count; i++)
+    if (listing->entries.items[i].label != NONE)
+      listing->labels.items[listing->entries.items[i].label].is_named = true;
+  bool typed = false;
+  for (uint32_t i = 0; i < listing->labels.count; i++) {
+    const Label *label = &listing->labels.items[i];
+    if (label->position == NONE || (label->temporary && !label->is_named && !label->is_function))
+      continue;
+    Place *place = &cutter->places[label->position];
+    place->starts_block = true;
+    place->starts_function |= label->is_function;
+    place->is_entered |= label->is_named || label->is_function;
+    typed |= label->is_function;
+    if (label_rank(label) > label_rank(place->label))
+      place->label = label;
+  }
+  return typed;
+}
+
+static bool is_filler(const Opcode *opcode) {
+  return opcode_is(opcode, "DATA") || opcode_is(opcode, "S_NOP") || opcode_is(opcode, "S_CODE_END");
+}
+
+// Finds where functions start, and drops the alignment and data that control never reaches.
+static void place_functions(Cutter *cutter) {
+  bool typed = place_labels(cutter), reached = true, ended = false;
+  for (uint32_t i = 0; i < cutter->listing->entries.count; i++) {
+    const Entry *entry = &cutter->listing->entries.items[i];
+    const Opcode *opcode = entry->instruction.opcode;
+    Place *place = &cutter->places[i];
+    // With no declarations to go by, a label that follows s_endpgm and that nothing names.
+    bool looks_new = !typed && ended && place->label && !place->is_entered;
+    place->starts_function |= i == 0 || entry->starts_section || looks_new;
+    if (i == 0 || entry->starts_section)
+      reached = !opcode_is(opcode, "DATA");
+    reached |= place->is_entered || (looks_new && !opcode_is(opcode, "DATA"));
+    place->dropped = !reached && (is_filler(opcode) || opcode_has(opcode, TRAIT_META));
+    if (place->dropped)
+      continue;
+    reached = !opcode_has(opcode, TRAIT_NO_FALL_THROUGH);
+    ended = !reached && !opcode_has(opcode, TRAIT_BRANCH);
+  }
+}
+
+static void copy_instructions(Cutter *cutter, Function *function, uint32_t first, uint32_t end) {
+  const Entry *entries = cutter->listing->entries.items;
+  Instruction *instructions = NEW(cutter->arena, Instruction, end - first);
+  Origin *origins = cutter->assembly->text ? NEW(cutter->arena, Origin, end - first) : NULL;
+  uint32_t count = 0;
+  bool block_ended = true;
+  for (uint32_t i = first; i < end; i++) {
+    Place *place = &cutter->places[i];
+    place->kept_above = count;
+    block_ended |= place->starts_block;
+    if (place->dropped)
+      continue;
+    if (block_ended) {
+      const char *name = place->label
+                             ? place->label->name
+                             : arena_format(cutter->arena, "bb.%u", function->blocks.count);
+      APPEND(cutter->arena, &function->blocks, (Block){.name = name, .first = count});
+    }
+    place->function = cutter->assembly->functions.count + 1;
+    place->block = function->blocks.count - 1;
+    instructions[count] = entries[i].instruction;
+    instructions[count].id = count;
+    if (origins)
+      origins[count] = entries[i].origin;
+    else
+      instructions[count].location.line = count + 1;
+    function->blocks.items[place->block].end = ++count;
+    block_ended = opcode_has(entries[i].instruction.opcode, TRAIT_BRANCH | TRAIT_NO_FALL_THROUGH);
+  }
+  function->instructions.items = instructions;
+  function->instructions.count = function->instructions.capacity = count;
+  if (origins)
+    cutter->assembly->origins[cutter->assembly->functions.count] = origins;
+}
+
+static void copy_hints(Cutter *cutter, Function *function, uint32_t end) {
+  const HintList *hints = &cutter->listing->hints;
+  bool is_last = end == cutter->listing->entries.count;
+  for (; cutter->next_hint < hints->count; cutter->next_hint++) {
+    Hint hint = hints->items[cutter->next_hint];
+    if (hint.position >= end && !is_last)
+      break;
+    hint.position = hint.position < end ? cutter->places[hint.position].kept_above
+                                        : function->instructions.count;
+    APPEND(cutter->arena, &function->hints, hint);
+  }
+}
+
+// Returns false if the label is not in the block's function.
+static bool link_to_label(Cutter *cutter, Block *block, uint32_t label) {
+  uint32_t position = cutter->listing->labels.items[label].position;
+  if (position == NONE ||
+      cutter->places[position].function != cutter->assembly->functions.count + 1)
+    return false;
+  uint32_t target = cutter->places[position].block;
+  if (!block->successors.count || block->successors.items[block->successors.count - 1] != target)
+    APPEND(cutter->arena, &block->successors, target);
+  return true;
+}
+
+// A long jump builds its target from a label just above its s_setpc_b64. Without one, it returns.
+static void link_branch(Cutter *cutter, Block *block, uint32_t last) {
+  const Entry *entries = cutter->listing->entries.items;
+  uint32_t label = entries[last].label;
+  if (label == NONE) {
+    for (uint32_t i = last + 1 - (block->end - block->first); i < last; i++)
+      if (entries[i].label != NONE)
+        link_to_label(cutter, block, entries[i].label);
+  } else if (!link_to_label(cutter, block, label) &&
+             cutter->listing->labels.items[label].position != cutter->listing->entries.count) {
+    diagnose(cutter->diagnostics, SEVERITY_WARNING, entries[last].instruction.location,
+             "'%s' is not in this function, so the branch is not followed",
+             cutter->listing->labels.items[label].name);
+  }
+}
+
+static void link_blocks(Cutter *cutter, Function *function, uint32_t first, uint32_t end) {
+  for (uint32_t i = first; i < end; i++) {
+    const Place *place = &cutter->places[i];
+    if (place->dropped || place->kept_above + 1 != function->blocks.items[place->block].end)
+      continue;
+    Block *block = &function->blocks.items[place->block];
+    const Opcode *opcode = cutter->listing->entries.items[i].instruction.opcode;
+    if (!opcode_has(opcode, TRAIT_NO_FALL_THROUGH) && place->block + 1 < function->blocks.count)
+      APPEND(cutter->arena, &block->successors, place->block + 1);
+    if (opcode_has(opcode, TRAIT_BRANCH))
+      link_branch(cutter, block, i);
+  }
+}
+
+static void cut_function(Cutter *cutter, const Decoder *decoder, uint32_t first, uint32_t end) {
+  Assembly *assembly = cutter->assembly;
+  const Label *label = cutter->places[first].label;
+  Function *function = NEW(cutter->arena, Function, 1);
+  *function = (Function){.name = label ? label->name : "code",
+                         .opcodes = decoder->opcodes,
+                         .cell_count = CELL_FIRST_VIRTUAL,
+                         .wave_size = assembly->wave_size};
+  copy_instructions(cutter, function, first, end);
+  copy_hints(cutter, function, end);
+  if (!function->instructions.count)
+    return;
+  function->location = function->instructions.items[0].location;
+  if (label && label->line)
+    function->location = (Location){assembly->path, label->line, 1};
+  link_blocks(cutter, function, first, end);
+  function_find_loops(cutter->arena, function);
+  indexing_resolve(cutter->arena, function);
+  APPEND(cutter->arena, &assembly->functions, function);
+}
+
+static int compare_names(const void *a, const void *b) {
+  return strcmp((*(Function *const *)a)->name, (*(Function *const *)b)->name);
+}
+
+// Where the descriptor and the metadata both give a figure, the larger stands.
+static void apply_facts(const Listing *listing, const FunctionList *functions) {
+  Function **sorted = COPY(listing->arena, Function *, (void *)functions->items, functions->count);
+  qsort((void *)sorted, functions->count, sizeof(Function *), compare_names);
+  for (uint32_t i = 0; i < listing->facts.count; i++) {
+    const KernelFact *fact = &listing->facts.items[i];
+    const Function *key = &(Function){.name = fact->kernel};
+    Function **found = (Function **)bsearch((const void *)&key, (void *)sorted, functions->count,
+                                            sizeof(Function *), compare_names);
+    if (found) {
+      uint32_t *field = (uint32_t *)((char *)*found + fact->field);
+      *field = MAXIMUM(*field, fact->value);
+    }
+  }
+}
+
+bool listing_finish(Listing *listing, const Decoder *decoder, Assembly *assembly,
+                    Diagnostics *diagnostics) {
+  uint32_t count = listing->entries.count, most_functions = 0;
+  Cutter cutter = {
+      decoder->arena, listing, assembly, diagnostics, NEW(listing->arena, Place, count + 1), 0};
+  place_functions(&cutter);
+  for (uint32_t i = 0; i < count; i++)
+    most_functions += cutter.places[i].starts_function;
+  if (assembly->text)
+    assembly->origins = NEW(cutter.arena, Origin *, most_functions);
+  for (uint32_t first = 0, end = 1; end <= count; end++) {
+    if (end == count || cutter.places[end].starts_function) {
+      cut_function(&cutter, decoder, first, end);
+      first = end;
+    }
+  }
+  if (!assembly->functions.count)
+    return diagnose(diagnostics, SEVERITY_ERROR, (Location){.file = assembly->path},
+                    "expected instructions, found none");
+  apply_facts(listing, &assembly->functions);
+  return true;
+}

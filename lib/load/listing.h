@@ -1,0 +1,44 @@
+// A file's instructions and labels in one run, before they are cut into functions and blocks.
+#ifndef IGLP_LOAD_LISTING_H
+#define IGLP_LOAD_LISTING_H
+
+#include "load/decode.h"
+
+typedef struct Label {
+  const char *name;
+  uint32_t position; // of the entry below it; NONE if it labels no code
+  uint32_t line;
+  bool temporary;   // as .L names are, which objects do not keep
+  bool is_function; // by its declared type
+  bool is_named;    // by an instruction
+} Label;
+
+typedef struct Entry {
+  Instruction instruction;
+  Origin origin;
+  uint32_t label; // that it names, or NONE
+  bool starts_section;
+} Entry;
+
+typedef struct KernelFact {
+  const char *kernel;
+  size_t field; // offset in Function
+  uint32_t value;
+} KernelFact;
+
+typedef struct Listing {
+  Arena *arena; // temporary
+  LIST(Entry) entries;
+  LIST(Label) labels;
+  HintList hints;
+  LIST(KernelFact) facts;
+} Listing;
+
+// Keeps a figure of a kernel's descriptor or metadata, if it is one that Function holds.
+void listing_add_fact(Listing *listing, const char *kernel, const char *key, uint64_t value);
+
+// Makes the assembly's functions, and their origins if it has text.
+bool listing_finish(Listing *listing, const Decoder *decoder, Assembly *assembly,
+                    Diagnostics *diagnostics);
+
+#endif

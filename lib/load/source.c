@@ -1,0 +1,142 @@
+#include "load/source.h"
+
+#include "support/limits.h"
+#include "support/text.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+typedef struct Declared {
+  const char *triple, *cpu;
+  uint32_t wave_size;
+} Declared;
+
+// A lone carriage return ends a line, and a preprocessor's `# 12 "file"` must not renumber them.
+static void even_out_lines(char *text, size_t length) {
+  for (size_t i = 0; i < length; i++) {
+    if (text[i] == '\r' && text[i + 1] != '\n')
+      text[i] = '\n';
+    else if (text[i] == '#' && (i == 0 || text[i - 1] == '\n') && text[i + 1] == ' ' &&
+             isdigit((unsigned char)text[i + 2]))
+      text[i] = ';';
+  }
+}
+
+// Reads a target such as "amdgcn-amd-amdhsa--gfx942:xnack-". The directive is then blanked, since
+// LLVM would refuse it under another processor.
+static void take_target(Arena *arena, char *text, const Piece *piece, Declared *declared) {
+  char *statement = arena_string(arena, text + piece->begin, piece->end - piece->begin);
+  char *triple = strchr(statement, '"');
+  char *cpu = triple ? strstr(triple, "-gfx") : NULL;
+  if (!cpu)
+    return;
+  cpu[strcspn(cpu, "\"")] = '\0';
+  *cpu = '\0';
+  declared->triple = triple + 1;
+  declared->cpu = cpu + 1;
+  for (uint32_t i = piece->begin; i < piece->end; i++)
+    text[i] = text[i] == '\n' ? '\n' : ' ';
+}
+
+// The number after the piece's first word; 1 if it is an expression.
+static long first_number(const char *text, const Piece *piece) {
+  const char *start = text + piece->begin + strcspn(text + piece->begin, " \t\n");
+  char *end;
+  long number = strtol(start, &end, 0);
+  return end == start ? 1 : number;
+}
+
+static Declared read_declarations(Arena *arena, Source *source, char *text) {
+  Declared declared = {.triple = "amdgcn-amd-amdhsa"};
+  for (uint32_t i = 0; i < source->outline.count; i++) {
+    const Piece *piece = &source->outline.items[i];
+    if (text[piece->begin] != '.')
+      continue;
+    if (piece_is(text, piece, ".amdgcn_target") || piece_is(text, piece, ".amd_amdgpu_isa"))
+      take_target(arena, text, piece, &declared);
+    else if ((piece_is(text, piece, ".amdhsa_wavefront_size32") && !first_number(text, piece)) ||
+             (piece_is(text, piece, ".wavefront_size") && first_number(text, piece) == 64))
+      declared.wave_size = 64;
+    else if (piece_is(text, piece, ".include"))
+      source->for_llvm.has_includes = true;
+  }
+  return declared;
+}
+
+// A processor that is given without settings takes those of the file, if it is the same one.
+static const char *choose_cpu(const char *given, const char *declared) {
+  if (!given || (declared && starts_with(declared, given) && declared[strlen(given)] == ':'))
+    return declared;
+  return given;
+}
+
+bool source_open(Source *source, Arena *arena, Arena *scratch, Assembly *assembly, const char *cpu,
+                 Diagnostics *diagnostics) {
+  Location file = {.file = assembly->path};
+  size_t length = assembly->length;
+  if (length > LIMIT_FILE_BYTES)
+    return diagnose(diagnostics, SEVERITY_ERROR, file, "expected at most %d bytes, found %zu",
+                    LIMIT_FILE_BYTES, length);
+  if (memchr(assembly->text, '\0', length))
+    return diagnose(diagnostics, SEVERITY_ERROR, file,
+                    "expected assembly text in UTF-8, found a null byte");
+  char *text = arena_string(scratch, assembly->text, length);
+  uint32_t begin = starts_with(text, "\xEF\xBB\xBF") ? 3 : 0;
+  even_out_lines(text + begin, length - begin);
+  *source = (Source){.text = text,
+                     .outline = outline_scan(scratch, text, begin, (uint32_t)length),
+                     .for_llvm = {.path = assembly->path,
+                                  .text = text + begin,
+                                  .length = length - begin,
+                                  .most_repeats = LIMIT_ASSEMBLY_REPEATS}};
+  if (!source->outline.count)
+    return diagnose(diagnostics, SEVERITY_ERROR, file, "expected instructions, found none");
+  Declared declared = read_declarations(scratch, source, text);
+  cpu = choose_cpu(cpu, declared.cpu);
+  if (!cpu)
+    return diagnose(diagnostics, SEVERITY_ERROR, file,
+                    "expected .amdgcn_target, found none; name the processor with --mcpu");
+  return decoder_open(&source->decoder, arena, assembly, declared.triple, cpu,
+                      assembly->wave_size ? assembly->wave_size : declared.wave_size, diagnostics);
+}
+
+void source_report(Diagnostics *diagnostics, const McMessage *message) {
+  const char *file = arena_string(diagnostics->arena, message->file, strlen(message->file));
+  diagnose(diagnostics, message->is_error ? SEVERITY_ERROR : SEVERITY_WARNING,
+           (Location){file, message->line, message->column}, "%s", message->text);
+}
+
+typedef struct Assembler {
+  Arena *arena;
+  Diagnostics *diagnostics;
+  const char *object;
+  size_t size;
+} Assembler;
+
+// Loading has already reported the warnings.
+static void take_error(void *context, const McMessage *message) {
+  if (message->is_error)
+    source_report(((Assembler *)context)->diagnostics, message);
+}
+
+static void take_object(void *context, const char *bytes, size_t size) {
+  Assembler *assembler = context;
+  assembler->object = COPY(assembler->arena, char, bytes, size);
+  assembler->size = size;
+}
+
+const char *assembly_to_object(Arena *arena, const Assembly *assembly, size_t *size,
+                               Diagnostics *diagnostics) {
+  Arena *scratch = arena_scratch(arena);
+  Assembly copy = *assembly;
+  Assembler assembler = {.arena = arena, .diagnostics = diagnostics};
+  Source source;
+  if (source_open(&source, scratch, scratch, &copy, assembly->target_id, diagnostics)) {
+    McListener listener = {.context = &assembler, .message = take_error};
+    mc_assemble(source.decoder.target, &source.for_llvm, &listener, take_object);
+    decoder_close(&source.decoder);
+  }
+  arena_destroy(scratch);
+  *size = assembler.size;
+  return assembler.object;
+}

@@ -1,0 +1,125 @@
+// LLVM's assembly parser, disassembler and instruction descriptions, which LLVM-C does not expose.
+// Pointers that a callback receives are good until it returns.
+#ifndef IGLP_BRIDGE_MC_H
+#define IGLP_BRIDGE_MC_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct McTarget McTarget;
+
+// NULL if LLVM does not know the processor.
+McTarget *mc_target_create(const char *triple, const char *cpu, const char *features);
+void mc_target_destroy(McTarget *target);
+uint32_t mc_opcode_count(const McTarget *target);
+uint32_t mc_register_count(const McTarget *target);
+const char *mc_register_name(const McTarget *target, uint32_t number);
+
+enum { MC_MOST_OPERANDS = 40 };
+
+typedef struct McOpcode {
+  const char *name;
+  uint64_t flags;
+  bool loads, stores, branches, ends_flow, calls;
+  uint32_t operand_count, result_count;
+  int8_t tied_to[MC_MOST_OPERANDS]; // a result, or -1
+  const uint16_t *implicit_reads, *implicit_writes;
+  uint32_t implicit_read_count, implicit_write_count;
+} McOpcode;
+
+McOpcode mc_describe_opcode(const McTarget *target, uint32_t number);
+
+typedef enum McOperandKind {
+  MC_REGISTER,
+  MC_IMMEDIATE,
+  MC_SYMBOL,     // the value is the symbol's number
+  MC_EXPRESSION, // has no value before layout
+} McOperandKind;
+
+typedef struct McOperand {
+  McOperandKind kind;
+  int64_t value;
+} McOperand;
+
+typedef struct McInstruction {
+  uint32_t opcode, operand_count;
+  McOperand operands[MC_MOST_OPERANDS];
+  const char *text;
+  const void *handle;
+} McInstruction;
+
+// For each VGPR operand, which two-bit field of s_set_vgpr_msb extends its number.
+void mc_find_bank_fields(McTarget *target, const McInstruction *instruction, uint8_t *fields);
+
+// One figure of a kernel's descriptor or metadata, such as ".wavefront_size".
+typedef void McKernelFact(void *context, const char *kernel, const char *key, uint64_t value);
+
+typedef struct McMessage {
+  bool is_error;
+  const char *file, *text;
+  uint32_t line, column;
+} McMessage;
+
+// Symbols are numbered from 0 as they are met. Lines are those of top-level statements.
+typedef struct McListener {
+  void *context;
+  void (*symbol)(void *context, const char *name, bool temporary);
+  void (*label)(void *context, uint32_t symbol, uint32_t line); // in code; no line if expanded
+  void (*function)(void *context, uint32_t symbol);
+  // Returns false to stop the parser.
+  bool (*instruction)(void *context, const McInstruction *instruction, uint32_t line,
+                      bool expanded);
+  void (*data)(void *context, uint32_t line); // in code; no line if expanded
+  void (*other_section)(void *context);       // what follows does not adjoin the code so far
+  void (*expanded_directive)(void *context);
+  void (*message)(void *context, const McMessage *message);
+  McKernelFact *kernel_fact;
+} McListener;
+
+typedef struct McSource {
+  const char *path, *text; // the text ends in a null byte
+  size_t length;
+  bool has_includes;
+  uint32_t most_repeats; // of all .rept directives together
+} McSource;
+
+void mc_parse(McTarget *target, const McSource *source, const McListener *listener);
+
+// Of the listener, this uses only `message`. `take` gets the object if there was no error.
+void mc_assemble(McTarget *target, const McSource *source, const McListener *listener,
+                 void (*take)(void *context, const char *bytes, size_t size));
+
+// The instruction's size, or 0 if the bytes are none. The result is good until the next call.
+size_t mc_disassemble(McTarget *target, const uint8_t *bytes, size_t size, McInstruction *result);
+
+typedef struct McSymbol {
+  const char *name;
+  uint32_t section;
+  uint64_t offset; // in its section
+  bool is_function;
+} McSymbol;
+
+// Sections and their bytes point into the object.
+typedef struct McObjectListener {
+  void *context;
+  void (*target)(void *context, const char *cpu, bool xnack_off);
+  void (*section)(void *context, const uint8_t *bytes, size_t size, bool is_code);
+  void (*symbol)(void *context, const McSymbol *symbol);
+  void (*error)(void *context, const char *text);
+  McKernelFact *kernel_fact;
+} McObjectListener;
+
+// LLVM-C's object reader ends the process at a damaged table, so this stands in for it. `bytes`
+// must be aligned as an allocation is.
+void mc_read_object(const char *bytes, size_t size, const McObjectListener *listener);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
