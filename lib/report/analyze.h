@@ -1,0 +1,17 @@
+// What `analyze` found: as text or JSON, and as a trace of every instruction.
+#ifndef IGLP_REPORT_ANALYZE_H
+#define IGLP_REPORT_ANALYZE_H
+
+#include "driver/analyze.h"
+#include "report/report.h"
+
+typedef LIST(Analysis) AnalysisList;
+
+// The list is not empty.
+void report_analyses_text(Report *report, const char *input, AnalysisList analyses);
+void report_analyses_json(Report *report, const char *input, AnalysisList analyses);
+
+// Tab-separated values, under a version line and a line of headings.
+void report_trace(Text *text, AnalysisList analyses);
+
+#endif

@@ -1,0 +1,93 @@
+#include "report/analyze.h"
+#include "report/json.h"
+
+static json_t *registers_json(Pressure pressure) {
+  return json_pack("{si si si si}", "vgprs", pressure.in[POOL_VGPR], "agprs", pressure.in[POOL_AGPR],
+                   "vector", pressure.in[POOL_VECTOR], "sgprs", pressure.in[POOL_SGPR]);
+}
+
+static json_t *instruction_json(Arena *arena, const Instruction *instruction) {
+  if (!instruction)
+    return json_null();
+  return json_pack("{so so}", "text",
+                   report_json_string(arena, instruction_describe(arena, instruction)), "location",
+                   report_json_location(arena, instruction->location));
+}
+
+static json_t *stalls_json(Arena *arena, const Stretch *stretch) {
+  json_t *stalls = json_array();
+  for (uint32_t i = 0; i < stretch->stalls.count; i++) {
+    const Charge *charge = &stretch->stalls.items[i];
+    json_array_append_new(
+        stalls, json_pack("{si si ss so so}", "clocks", charge->clocks, "exposed", charge->exposed,
+                          "cause", stall_name(charge->cause), "instruction",
+                          instruction_json(arena, charge->issue->instruction), "blocker",
+                          instruction_json(arena, charge->issue->cost.blocker)));
+  }
+  return stalls;
+}
+
+static json_t *causes_json(const Stretch *stretch) {
+  json_t *causes = json_object();
+  for (Stall cause = 0; cause < STALL_COUNT; cause++)
+    if (stretch->totals[cause].clocks)
+      json_object_set_new(causes, stall_name(cause),
+                          json_pack("{si si}", "clocks", stretch->totals[cause].clocks, "exposed",
+                                    stretch->totals[cause].exposed));
+  return causes;
+}
+
+static json_t *parts_json(const Bound *bound) {
+  json_t *parts = json_object();
+  for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
+    if (bound->parts[limit])
+      json_object_set_new(parts, limit_name(limit), json_integer(bound->parts[limit]));
+  return parts;
+}
+
+static json_t *stretch_json(Arena *arena, const Analysis *analysis, const Stretch *stretch) {
+  const Timeline *timeline = &stretch->timeline;
+  return json_pack(
+      "{so so sb sb si si si si sf si ss so so si si ss so so}", //
+      "name", report_json_string(arena, stretch->name),          //
+      "location", report_json_location(arena, stretch->location), "hot", stretch == analysis->hot,
+      "innermost", stretch->innermost, "blocks", (int)stretch->block_count, //
+      "instructions", (int)timeline->count, "clocks", timeline->clocks,     //
+      "matrix_clocks", timeline->matrix_clocks, "efficiency", stretch_efficiency(stretch), //
+      "bound", stretch->bound.clocks, "bound_limit", stretch->bound.limit,                 //
+      "bound_parts", parts_json(&stretch->bound), "live", registers_json(stretch->peak),   //
+      "spills", (int)stretch->spills, "copies", (int)stretch->copies,                      //
+      "order", stretch_order(arena, stretch), "causes", causes_json(stretch),              //
+      "stalls", stalls_json(arena, stretch));
+}
+
+static json_t *analysis_json(Arena *arena, const Analysis *analysis) {
+  json_t *loops = json_array(), *unsupported = json_array(), *straight = json_null();
+  for (uint32_t i = 0; i < analysis->stretches.count; i++) {
+    const Stretch *stretch = &analysis->stretches.items[i];
+    if (stretch->loop)
+      json_array_append_new(loops, stretch_json(arena, analysis, stretch));
+    else
+      straight = stretch_json(arena, analysis, stretch);
+  }
+  for (uint32_t i = 0; i < analysis->unsupported.count; i++)
+    json_array_append_new(unsupported, instruction_json(arena, analysis->unsupported.items[i]));
+  return json_pack("{so so so si si so so so}", "name", report_json_string(arena, analysis->name),
+                   "allocated", registers_json(analysis->allocated), "live",
+                   registers_json(analysis->peak), "occupancy", (int)analysis->occupancy, "spills",
+                   (int)analysis->spills, "unsupported", unsupported, "loops", loops, "straight",
+                   straight);
+}
+
+void report_analyses_json(Report *report, const char *input, AnalysisList analyses) {
+  Arena *arena = report->text.arena;
+  const Machine *machine = analyses.items[0].machine;
+  json_t *functions = json_array();
+  for (uint32_t i = 0; i < analyses.count; i++)
+    json_array_append_new(functions, analysis_json(arena, &analyses.items[i]));
+  report_json(report,
+              json_pack("{so so si si sf so}", "input", report_json_string(arena, input), "cpu",
+                        report_json_string(arena, machine->cpu), "waves", (int)machine->waves_per_cu,
+                        "memory_latency", (int)machine->memory_latency, "bank_conflicts",
+                        machine->bank_conflicts / 100.0, "functions", functions));
+}

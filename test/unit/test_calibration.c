@@ -1,0 +1,93 @@
+// The model against the thread traces published in ROCm/gfx950-gluon-tutorials. It prints the
+// table of docs/model.md.
+#include "harness.h"
+#include "loop_order.h"
+
+#include <string.h>
+
+typedef struct Measurement {
+  const char *name, *cpu;
+  int32_t clocks;
+  bool published; // the whole order is; the others are rebuilt from the source's description
+  const char *order;
+} Measurement;
+
+// The gfx942 kernel has four regions of 64 M, 8 R, 4 W and 4 G, and barriers before the reads of the
+// first and third. Until its last version it also has one before the first region's writes.
+#define READS "(R M2)7 R "
+#define REST "W M2 W M2 W M2 W M G M2 G M4 G M4 G M5 "
+#define LATE_READS "M26 " READS "M2 " REST
+#define EARLY_READS "M4 " READS "M24 " REST
+
+static const Measurement loops[] = {
+    {"prefetched, R and G in runs", "gfx950", 3507, false,
+     "S l0 v0 B S5 (S V D)16 S5 B V6 R32 M128 V4 S5 V80 S3 J"},
+    {"the same, interleaved", "gfx950", 2563, true,
+     "S l0 M33 v0 B S5 (S V D M4)15 S V D M S5 B V2 (R M)16 V4 (R M)15 R V M3 V4 S5 l14 V24 "
+     "l13 V4 l12 V4 l11 V4 l10 V4 l9 V4 l8 V4 l7 V4 l6 V4 l5 V4 l4 V4 l3 V4 l2 V4 l1 V4 l0 V4 S3 J"},
+    {"fully tuned", "gfx950", 2081, false, "(v8 l0 B (R M)16 (S D M4)8 M16)2 S J"},
+    {"the compiler's order", "gfx942", 5877, true,
+     "l0 B R4 M R4 M3 l0 B M R3 M v3 W v1 W2 v0 W G2 M G2 W4 M G4 M23 R M R M46 R M R M R l0 B "
+     "W4 G3 W4 G5 M72 R3 M7 R3 M65 R3 M12 R3 M10 R3 M2 R M8 S2 J"},
+    {"interleaved, spare M at the regions' ends", "gfx942", 5343, false,
+     "l0 B M26 " READS "M l0 B M v0 " REST LATE_READS "l0 B " LATE_READS LATE_READS "S2 J"},
+    {"spare M between R and W", "gfx942", 4874, false,
+     "l0 B M4 " READS "M l0 B M23 v0 " REST EARLY_READS "l0 B " EARLY_READS EARLY_READS "S2 J"},
+    {"one barrier fewer, counted waits", "gfx942", 4601, false,
+     "l0 B M4 " READS "M24 v0 " REST EARLY_READS "l12 B " EARLY_READS EARLY_READS "S2 J"},
+};
+
+static void loops_are_close_and_rank_as_measured(void **state) {
+  int32_t modelled[COUNT_OF(loops)];
+  for (size_t i = 0; i < COUNT_OF(loops); i++) {
+    const Measurement *loop = &loops[i];
+    modelled[i] = order_clocks(*state, machine_find(loop->cpu), loop->order);
+    print_message("| %s | %s | %s | %d | %d | %+.1f%% |\n", loop->cpu, loop->name,
+                  loop->published ? "published" : "rebuilt", loop->clocks, modelled[i],
+                  100.0 * modelled[i] / loop->clocks - 100);
+  }
+  for (size_t i = 0; i < COUNT_OF(loops); i++) {
+    if (loops[i].published)
+      assert_in_range(10 * modelled[i], 9 * loops[i].clocks, 11 * loops[i].clocks);
+    if (i && strcmp(loops[i].cpu, loops[i - 1].cpu) == 0)
+      assert_in_range(modelled[i], 0, modelled[i - 1] - 1);
+  }
+}
+
+static int32_t interval(Arena *arena, const char *cpu, uint32_t waves, uint32_t ways,
+                        const char *order) {
+  Machine machine = *machine_find(cpu);
+  machine.waves_per_cu = waves;
+  machine.bank_conflicts = 100 * ways;
+  return order_clocks(arena, &machine, order);
+}
+
+// A misaligned read takes as long as a 16-way conflict.
+static void lds_intervals_match(void **state) {
+  static const int32_t one_wave[] = {8, 8, 16, 32, 64}, four_waves[] = {16, 32, 64, 128, 256};
+  for (uint32_t i = 0; i < COUNT_OF(one_wave); i++) {
+    assert_int_equal(interval(*state, "gfx950", 1, 1U << i, "R"), one_wave[i]);
+    assert_int_equal(interval(*state, "gfx950", 4, 1U << i, "R"), four_waves[i]);
+  }
+  assert_int_equal(interval(*state, "gfx950", 4, 1, "r"), 8);
+  assert_int_equal(interval(*state, "gfx942", 4, 1, "R"), 32);
+  assert_int_equal(interval(*state, "gfx942", 4, 1, "W"), 32);
+  assert_int_equal(interval(*state, "gfx942", 4, 1, "G"), 64);
+  // Measured: removing 16 interleaved writes from a loop saves 333.7 clocks.
+  assert_in_range(interval(*state, "gfx942", 4, 1, "(W M2)16") - 32 * 16, 300, 367);
+}
+
+static void a_long_mfma_hides_six_valu_or_three_transcendentals(void **state) {
+  assert_int_equal(interval(*state, "gfx950", 4, 1, "L V6"), 32);
+  assert_int_equal(interval(*state, "gfx950", 4, 1, "L V7"), 36);
+  assert_int_equal(interval(*state, "gfx950", 4, 1, "L T3"), 32);
+  assert_int_equal(interval(*state, "gfx950", 4, 1, "L T4"), 40);
+  assert_int_equal(interval(*state, "gfx950", 4, 1, "L P"), 44 + 4);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      ARENA_TEST(loops_are_close_and_rank_as_measured), ARENA_TEST(lds_intervals_match),
+      ARENA_TEST(a_long_mfma_hides_six_valu_or_three_transcendentals)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
