@@ -2,9 +2,9 @@
 
 #include "driver/analyze_bound.h"
 #include "driver/analyze_registers.h"
-#include "support/text.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // The instructions of a stretch, with the registers that are live at each.
 typedef struct Sequence {

@@ -7,6 +7,9 @@
 
 typedef LIST(Analysis) AnalysisList;
 
+// The matrix instructions, accesses and barriers in compact form, such as "B (R M2)8".
+const char *stretch_order(Arena *arena, const Stretch *stretch);
+
 // The list is not empty.
 void report_analyses_text(Report *report, const char *input, AnalysisList analyses);
 void report_analyses_json(Report *report, const char *input, AnalysisList analyses);

@@ -2,8 +2,9 @@
 #include "report/json.h"
 
 static json_t *registers_json(Pressure pressure) {
-  return json_pack("{si si si si}", "vgprs", pressure.in[POOL_VGPR], "agprs", pressure.in[POOL_AGPR],
-                   "vector", pressure.in[POOL_VECTOR], "sgprs", pressure.in[POOL_SGPR]);
+  return json_pack("{si si si si}", "vgprs", pressure.in[POOL_VGPR], "agprs",
+                   pressure.in[POOL_AGPR], "vector", pressure.in[POOL_VECTOR], "sgprs",
+                   pressure.in[POOL_SGPR]);
 }
 
 static json_t *instruction_json(Arena *arena, const Instruction *instruction) {
@@ -51,8 +52,8 @@ static json_t *stretch_json(Arena *arena, const Analysis *analysis, const Stretc
       "{so so sb sb si si si si sf si ss so so si si ss so so}", //
       "name", report_json_string(arena, stretch->name),          //
       "location", report_json_location(arena, stretch->location), "hot", stretch == analysis->hot,
-      "innermost", stretch->innermost, "blocks", (int)stretch->block_count, //
-      "instructions", (int)timeline->count, "clocks", timeline->clocks,     //
+      "innermost", stretch->innermost, "blocks", (int)stretch->block_count,                //
+      "instructions", (int)timeline->count, "clocks", timeline->clocks,                    //
       "matrix_clocks", timeline->matrix_clocks, "efficiency", stretch_efficiency(stretch), //
       "bound", stretch->bound.clocks, "bound_limit", stretch->bound.limit,                 //
       "bound_parts", parts_json(&stretch->bound), "live", registers_json(stretch->peak),   //
@@ -87,7 +88,7 @@ void report_analyses_json(Report *report, const char *input, AnalysisList analys
     json_array_append_new(functions, analysis_json(arena, &analyses.items[i]));
   report_json(report,
               json_pack("{so so si si sf so}", "input", report_json_string(arena, input), "cpu",
-                        report_json_string(arena, machine->cpu), "waves", (int)machine->waves_per_cu,
-                        "memory_latency", (int)machine->memory_latency, "bank_conflicts",
-                        machine->bank_conflicts / 100.0, "functions", functions));
+                        report_json_string(arena, machine->cpu), "waves",
+                        (int)machine->waves_per_cu, "memory_latency", (int)machine->memory_latency,
+                        "bank_conflicts", machine->bank_conflicts / 100.0, "functions", functions));
 }

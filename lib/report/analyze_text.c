@@ -1,13 +1,24 @@
 #include "report/analyze.h"
 
+#include "support/repeats.h"
+
 enum { MOST_STALLS = 8, LABEL = 4, VALUE = 14, PROFILE_COLUMNS = 64, INSTRUCTION_COLUMNS = 52 };
+
+const char *stretch_order(Arena *arena, const Stretch *stretch) {
+  Text letters = {.arena = arena};
+  for (uint32_t i = 0; i < stretch->timeline.count; i++) {
+    char letter = opcode_letter(stretch->timeline.issues[i].instruction->opcode);
+    text_append(&letters, &letter, letter && strchr("MRWGSTB", letter));
+  }
+  return repeats_format_letters(arena, text_string(&letters));
+}
 
 static const char *registers_text(Arena *arena, Pressure pressure) {
   int32_t vgprs = pressure.in[POOL_VGPR], agprs = pressure.in[POOL_AGPR];
-  const char *either = pressure.in[POOL_VECTOR] > vgprs + agprs
-                           ? arena_format(arena, " (%d with those that may be either)",
-                                          pressure.in[POOL_VECTOR])
-                           : "";
+  const char *either =
+      pressure.in[POOL_VECTOR] > vgprs + agprs
+          ? arena_format(arena, " (%d with those that may be either)", pressure.in[POOL_VECTOR])
+          : "";
   return arena_format(arena, "%d VGPRs, %d AGPRs%s, %d SGPRs", vgprs, agprs, either,
                       pressure.in[POOL_SGPR]);
 }
@@ -18,7 +29,8 @@ static void print_bound(Report *report, const Stretch *stretch) {
   for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
     if (bound->parts[limit] && bound->parts[limit] != bound->clocks)
       text_print(&parts, "%s%s %d", parts.length ? ", " : ": ",
-                 limit == LIMIT_DEPENDENCES ? "dependences" : limit_name(limit), bound->parts[limit]);
+                 limit == LIMIT_DEPENDENCES ? "dependences" : limit_name(limit),
+                 bound->parts[limit]);
   report_wrapped(report, LABEL, VALUE, "bound     %d, set %sby the %s%s", bound->clocks,
                  parts.length ? "mostly " : "", bound->limit, text_string(&parts));
 }
@@ -64,12 +76,14 @@ static void print_stalls(Report *report, const Stretch *stretch) {
   Arena *arena = report->text.arena;
   if (!stretch->stalls.count)
     return;
-  report_wrapped(report, LABEL, VALUE, "%s",
-                 report_styled(report, STYLE_FAINT, "stall  cause           line  behind  instruction"));
+  report_wrapped(
+      report, LABEL, VALUE, "%s",
+      report_styled(report, STYLE_FAINT, "stall  cause           line  behind  instruction"));
   int32_t rest = 0;
   for (uint32_t i = 0; i < stretch->stalls.count; i++) {
     const Charge *charge = &stretch->stalls.items[i];
-    const Instruction *instruction = charge->issue->instruction, *blocker = charge->issue->cost.blocker;
+    const Instruction *instruction = charge->issue->instruction,
+                      *blocker = charge->issue->cost.blocker;
     if (i >= MOST_STALLS)
       rest += charge->clocks;
     else
@@ -79,7 +93,8 @@ static void print_stalls(Report *report, const Stretch *stretch) {
                      report_printable(arena, instruction_describe(arena, instruction)));
   }
   if (rest)
-    report_wrapped(report, LABEL, VALUE, "%5d  in %u more", rest, stretch->stalls.count - MOST_STALLS);
+    report_wrapped(report, LABEL, VALUE, "%5d  in %u more", rest,
+                   stretch->stalls.count - MOST_STALLS);
 }
 
 static void print_stretch(Report *report, const Analysis *analysis, const Stretch *stretch) {
@@ -88,21 +103,25 @@ static void print_stretch(Report *report, const Analysis *analysis, const Stretc
   const char *title =
       !stretch->loop ? "no loop"
                      : arena_format(arena, "%sloop %s",
-                                    stretch == analysis->hot ? "hot " : stretch->innermost ? "" : "outer ",
+                                    stretch == analysis->hot ? "hot "
+                                    : stretch->innermost     ? ""
+                                                             : "outer ",
                                     report_printable(arena, stretch->name ? stretch->name : ""));
   text_print(&report->text, "\n");
   report_wrapped(report, 2, LABEL, "%s, line %u: %u instruction%s%s",
-                 report_styled(report, STYLE_HEADING, title), stretch->location.line, timeline->count,
-                 plural(timeline->count),
+                 report_styled(report, STYLE_HEADING, title), stretch->location.line,
+                 timeline->count, plural(timeline->count),
                  stretch->block_count > 1
                      ? arena_format(arena, " in %u blocks, each counted once", stretch->block_count)
                      : "");
-  report_wrapped(report, LABEL, VALUE, "clocks    %d%s; matrix %d, efficiency %.1f%%", timeline->clocks,
-                 stretch->loop ? " a trip" : "", timeline->matrix_clocks,
+  report_wrapped(report, LABEL, VALUE, "clocks    %d%s; matrix %d, efficiency %.1f%%",
+                 timeline->clocks, stretch->loop ? " a trip" : "", timeline->matrix_clocks,
                  100 * stretch_efficiency(stretch));
   print_bound(report, stretch);
   print_idle(report, stretch);
-  report_wrapped(report, LABEL, VALUE, "order     %s", stretch_order(arena, stretch));
+  const char *order = stretch_order(arena, stretch);
+  if (*order)
+    report_wrapped(report, LABEL, VALUE, "order     %s", order);
   if (stretch->spills || stretch->copies)
     report_wrapped(report, LABEL, VALUE, "overhead  %u spills and reloads, %u register copies",
                    stretch->spills, stretch->copies);
@@ -114,11 +133,10 @@ static void print_stretch(Report *report, const Analysis *analysis, const Stretc
 void report_analyses_text(Report *report, const char *input, AnalysisList analyses) {
   Arena *arena = report->text.arena;
   const Machine *machine = analyses.items[0].machine;
-  report_wrapped(report, 0, 2,
-                 "%s: %s, modelled with %u wave%s a CU, memory latency %u, bank conflicts %g",
-                 report_printable(arena, input), report_printable(arena, machine->cpu),
-                 machine->waves_per_cu, plural(machine->waves_per_cu), machine->memory_latency,
-                 machine->bank_conflicts / 100.0);
+  report_wrapped(
+      report, 0, 2, "%s: %s, modelled with %u wave%s a CU, memory latency %u, bank conflicts %g",
+      report_printable(arena, input), report_printable(arena, machine->cpu), machine->waves_per_cu,
+      plural(machine->waves_per_cu), machine->memory_latency, machine->bank_conflicts / 100.0);
   for (const Analysis *analysis = analyses.items; analysis < analyses.items + analyses.count;
        analysis++) {
     text_print(&report->text, "\n");

@@ -17,8 +17,9 @@ static void trace_stretch(Text *text, const Analysis *analysis, const Stretch *s
 }
 
 void report_trace(Text *text, AnalysisList analyses) {
-  text_print(text, "# iglp-trace 1\n"
-                   "function\tblock\tline\tissue\tdone\tstall\tcause\tvgprs\tagprs\tsgprs\tinstruction\n");
+  text_print(
+      text, "# iglp-trace 1\n"
+            "function\tblock\tline\tissue\tdone\tstall\tcause\tvgprs\tagprs\tsgprs\tinstruction\n");
   for (uint32_t i = 0; i < analyses.count; i++)
     for (uint32_t j = 0; j < analyses.items[i].stretches.count; j++)
       trace_stretch(text, &analyses.items[i], &analyses.items[i].stretches.items[j]);

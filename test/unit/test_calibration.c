@@ -12,8 +12,8 @@ typedef struct Measurement {
   const char *order;
 } Measurement;
 
-// The gfx942 kernel has four regions of 64 M, 8 R, 4 W and 4 G, and barriers before the reads of the
-// first and third. Until its last version it also has one before the first region's writes.
+// The gfx942 kernel has four regions of 64 M, 8 R, 4 W and 4 G, and barriers before the reads of
+// the first and third. Until its last version it also has one before the first region's writes.
 #define READS "(R M2)7 R "
 #define REST "W M2 W M2 W M2 W M G M2 G M4 G M4 G M5 "
 #define LATE_READS "M26 " READS "M2 " REST
@@ -24,7 +24,8 @@ static const Measurement loops[] = {
      "S l0 v0 B S5 (S V D)16 S5 B V6 R32 M128 V4 S5 V80 S3 J"},
     {"the same, interleaved", "gfx950", 2563, true,
      "S l0 M33 v0 B S5 (S V D M4)15 S V D M S5 B V2 (R M)16 V4 (R M)15 R V M3 V4 S5 l14 V24 "
-     "l13 V4 l12 V4 l11 V4 l10 V4 l9 V4 l8 V4 l7 V4 l6 V4 l5 V4 l4 V4 l3 V4 l2 V4 l1 V4 l0 V4 S3 J"},
+     "l13 V4 l12 V4 l11 V4 l10 V4 l9 V4 l8 V4 l7 V4 l6 V4 l5 V4 l4 V4 l3 V4 l2 V4 l1 V4 l0 V4 S3 "
+     "J"},
     {"fully tuned", "gfx950", 2081, false, "(v8 l0 B (R M)16 (S D M4)8 M16)2 S J"},
     {"the compiler's order", "gfx942", 5877, true,
      "l0 B R4 M R4 M3 l0 B M R3 M v3 W v1 W2 v0 W G2 M G2 W4 M G4 M23 R M R M46 R M R M R l0 B "
@@ -37,20 +38,31 @@ static const Measurement loops[] = {
      "l0 B M4 " READS "M24 v0 " REST EARLY_READS "l12 B " EARLY_READS EARLY_READS "S2 J"},
 };
 
-static void loops_are_close_and_rank_as_measured(void **state) {
-  int32_t modelled[COUNT_OF(loops)];
-  for (size_t i = 0; i < COUNT_OF(loops); i++) {
-    const Measurement *loop = &loops[i];
-    modelled[i] = order_clocks(*state, machine_find(loop->cpu), loop->order);
-    print_message("| %s | %s | %s | %d | %d | %+.1f%% |\n", loop->cpu, loop->name,
-                  loop->published ? "published" : "rebuilt", loop->clocks, modelled[i],
-                  100.0 * modelled[i] / loop->clocks - 100);
-  }
-  for (size_t i = 0; i < COUNT_OF(loops); i++) {
-    if (loops[i].published)
-      assert_in_range(10 * modelled[i], 9 * loops[i].clocks, 11 * loops[i].clocks);
-    if (i && strcmp(loops[i].cpu, loops[i - 1].cpu) == 0)
-      assert_in_range(modelled[i], 0, modelled[i - 1] - 1);
+// The source's counters give the gfx942 kernel 13.33 clocks an LDS access, where 8 is the least.
+static uint32_t measured_conflicts(const char *cpu) {
+  return strcmp(cpu, "gfx942") == 0 ? 167 : 100;
+}
+
+static void loops_are_within_a_tenth_and_rank_as_measured(void **state) {
+  int32_t slower = 0, slower_by_default = 0;
+  for (const Measurement *loop = loops; loop < loops + COUNT_OF(loops); loop++) {
+    Machine machine = *machine_find(loop->cpu);
+    int32_t by_default = order_clocks(*state, &machine, loop->order);
+    machine.bank_conflicts = measured_conflicts(loop->cpu);
+    int32_t clocks = order_clocks(*state, &machine, loop->order);
+    print_message("| %s | %s | %s | %d | %d (%+.1f%%) | %d (%+.1f%%) |\n", loop->cpu, loop->name,
+                  loop->published ? "published" : "rebuilt", loop->clocks, clocks,
+                  100.0 * clocks / loop->clocks - 100, by_default,
+                  100.0 * by_default / loop->clocks - 100);
+    assert_in_range(10 * clocks, 9 * loop->clocks, 11 * loop->clocks);
+    if (loop->published)
+      assert_in_range(10 * by_default, 9 * loop->clocks, 11 * loop->clocks);
+    if (loop > loops && strcmp(loop->cpu, loop[-1].cpu) == 0) {
+      assert_in_range(clocks, 0, slower - 1);
+      assert_in_range(by_default, 0, slower_by_default);
+    }
+    slower = clocks;
+    slower_by_default = by_default;
   }
 }
 
@@ -87,7 +99,7 @@ static void a_long_mfma_hides_six_valu_or_three_transcendentals(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      ARENA_TEST(loops_are_close_and_rank_as_measured), ARENA_TEST(lds_intervals_match),
+      ARENA_TEST(loops_are_within_a_tenth_and_rank_as_measured), ARENA_TEST(lds_intervals_match),
       ARENA_TEST(a_long_mfma_hides_six_valu_or_three_transcendentals)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
