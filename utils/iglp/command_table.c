@@ -1,12 +1,14 @@
 #include "command.h"
 
 // Each is defined in command_NAME.c.
+extern const Command analyze_command;
 extern const Command machine_command;
 extern const Command schedule_command;
 
 // In the order of --help.
 const Command *const commands[] = {
     &schedule_command,
+    &analyze_command,
     &machine_command,
     NULL,
 };

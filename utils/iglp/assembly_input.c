@@ -1,0 +1,25 @@
+#include "assembly_input.h"
+
+bool command_selects(const Invocation *invocation, const Function *function) {
+  return !invocation->function || strcmp(invocation->function, function->name) == 0;
+}
+
+Assembly *command_load_assembly(Invocation *invocation, const Input *input, Request *request) {
+  Assembly *assembly = (input->kind == INPUT_OBJECT ? object_load : assembly_load)(
+      invocation->arena, input->name, input->bytes, input->size, invocation->cpu,
+      invocation->diagnostics);
+  if (!assembly || !command_request(invocation, assembly->cpu, request))
+    return NULL;
+  Machine *machine = COPY(invocation->arena, Machine, request->machine, 1);
+  machine->xnack &= assembly->xnack;
+  machine->wave_size = assembly->wave_size;
+  request->machine = machine;
+  for (uint32_t i = 0; i < assembly->functions.count; i++)
+    if (command_selects(invocation, assembly->functions.items[i]))
+      return assembly;
+  if (invocation->function)
+    command_lacks_function(invocation);
+  else
+    command_fail(invocation, "expected instructions, found none");
+  return NULL;
+}

@@ -1,0 +1,165 @@
+#include "assembly_input.h"
+#include "emit/compilation.h"
+#include "machine/figures.h"
+#include "packets.h"
+#include "report/analyze.h"
+
+#include <stdlib.h>
+
+enum { OWN_WAVES, OWN_MEMORY_LATENCY, OWN_BANK_CONFLICTS, OWN_TRACE };
+
+extern const Command analyze_command;
+
+// Sets a figure to the option's value times `scale`, if the option is given.
+static bool set_parameter(Invocation *invocation, int option, const char *name, uint32_t scale,
+                          Machine *machine) {
+  const char *text = invocation->own[option];
+  if (!text)
+    return true;
+  const Figure *figure = figure_find(machine_figures, name);
+  char *end;
+  double value = strtod(text, &end) * scale;
+  if (*end || !(value >= figure->least && value <= figure->most) ||
+      (scale == 1 && value != (uint32_t)value))
+    return diagnose(invocation->diagnostics, SEVERITY_ERROR, (Location){0},
+                    "--%s: expected a %snumber from %g to %g, found '%s'",
+                    analyze_command.own_options[option].name, scale == 1 ? "whole " : "",
+                    (double)figure->least / scale, (double)figure->most / scale, text);
+  figure_set(figure, machine, (uint32_t)(2 * value + 1) / 2);
+  return true;
+}
+
+// NULL after an error.
+static const Machine *with_parameters(Invocation *invocation, const Request *request) {
+  Machine *machine = COPY(invocation->arena, Machine, request->machine, 1);
+  bool set = set_parameter(invocation, OWN_WAVES, "waves_per_cu", 1, machine) &&
+             set_parameter(invocation, OWN_MEMORY_LATENCY, "memory_latency", 1, machine) &&
+             set_parameter(invocation, OWN_BANK_CONFLICTS, "bank_conflicts", 100, machine);
+  return set ? machine : NULL;
+}
+
+static Status finish(Invocation *invocation, AnalysisList analyses) {
+  Arena *arena = invocation->arena;
+  for (const Analysis *analysis = analyses.items; analysis < analyses.items + analyses.count;
+       analysis++)
+    for (uint32_t i = 0; i < analysis->unsupported.count; i++) {
+      const Instruction *instruction = analysis->unsupported.items[i];
+      diagnose(invocation->diagnostics, SEVERITY_WARNING, instruction->location,
+               "the model of %s has no timing for '%s', and counts only its issue",
+               analysis->machine->cpu, instruction_describe(arena, instruction));
+    }
+  if (invocation->own[OWN_TRACE]) {
+    Text trace = {.arena = arena};
+    report_trace(&trace, analyses);
+    command_output(invocation, invocation->own[OWN_TRACE], trace.bytes, trace.length);
+  }
+  (invocation->report.format == FORMAT_JSON ? report_analyses_json : report_analyses_text)(
+      &invocation->report, invocation->input.name, analyses);
+  return STATUS_DONE;
+}
+
+static Status analyze_assembly(Invocation *invocation, const Input *input) {
+  Request request;
+  const Assembly *assembly = command_load_assembly(invocation, input, &request);
+  const Machine *machine = assembly ? with_parameters(invocation, &request) : NULL;
+  if (!machine)
+    return STATUS_ERROR;
+  AnalysisList analyses = {0};
+  for (uint32_t i = 0; i < assembly->functions.count; i++)
+    if (command_selects(invocation, assembly->functions.items[i]))
+      APPEND(invocation->arena, &analyses,
+             analyze_function(invocation->arena, machine, assembly->functions.items[i], true));
+  return finish(invocation, analyses);
+}
+
+static Status analyze_packets(Invocation *invocation, Module *module, RegionList regions) {
+  for (int option = 0; option <= OWN_TRACE; option++)
+    if (invocation->own[option])
+      return command_fail(invocation, "--%s is for GPUs only",
+                          analyze_command.own_options[option].name);
+  packets_report(invocation, module, regions, false);
+  return invocation->diagnostics->error_count ? STATUS_ERROR : STATUS_DONE;
+}
+
+// Lines in the report are those of the assembly that `iglp schedule -o` writes.
+static Status analyze_compiled(Invocation *invocation, Module *module) {
+  Arena *arena = invocation->arena;
+  Compilation compilation = {.options = invocation->options, .function = invocation->function};
+  Status status = STATUS_ERROR;
+  if (compilation_run(&compilation, module)) {
+    Input compiled = {arena_format(arena, "%s (compiled)", invocation->input.name), INPUT_ASSEMBLY,
+                      arena_string(arena, compilation.assembly, compilation.size),
+                      compilation.size};
+    status = analyze_assembly(invocation, &compiled);
+  }
+  compilation_dispose(&compilation);
+  return status;
+}
+
+static Status analyze_module(Invocation *invocation) {
+  Request request;
+  Module *module = command_load_module(invocation, &request);
+  if (!module)
+    return STATUS_ERROR;
+  Status status = STATUS_ERROR;
+  if (request.machine->itineraries)
+    status = analyze_packets(invocation, module, (RegionList){0});
+  else if (with_parameters(invocation, &request))
+    status = analyze_compiled(invocation, module);
+  module_dispose(module);
+  return status;
+}
+
+static Status analyze_dag(Invocation *invocation) {
+  const Input *input = &invocation->input;
+  RegionList regions = {0};
+  if (!dag_text_read(invocation->arena, input->bytes, input->size, input->name, invocation->cpu,
+                     &regions, invocation->diagnostics))
+    return STATUS_ERROR;
+  if (packets_suit(invocation, regions))
+    return analyze_packets(invocation, NULL, regions);
+  invocation->takes_itineraries = false;
+  AnalysisList analyses = {0};
+  for (uint32_t i = 0; i < regions.count; i++) {
+    const Region *region = regions.items[i];
+    if (invocation->function && strcmp(invocation->function, region->function) != 0)
+      continue;
+    Request request;
+    const Machine *machine = command_request(invocation, region->cpu, &request)
+                                 ? with_parameters(invocation, &request)
+                                 : NULL;
+    if (!machine)
+      return STATUS_ERROR;
+    APPEND(invocation->arena, &analyses, analyze_region(invocation->arena, machine, region));
+  }
+  if (analyses.count)
+    return finish(invocation, analyses);
+  return invocation->function ? command_lacks_function(invocation)
+                              : command_fail(invocation, "expected a region, found none");
+}
+
+static Status run(Invocation *invocation) {
+  InputKind kind = invocation->input.kind;
+  if (assembly_reads(kind))
+    return analyze_assembly(invocation, &invocation->input);
+  invocation->takes_itineraries = true;
+  return kind == INPUT_DAG ? analyze_dag(invocation) : analyze_module(invocation);
+}
+
+const Command analyze_command = {
+    .name = "analyze",
+    .summary = "Model the code as it stands: clocks, bounds, stalls and registers",
+    .inputs = ".s .o .hsaco .ll .bc .mir .dag",
+    .examples = "  iglp analyze kernel.s\n"
+                "  iglp analyze kernel.hsaco --memory-latency 1000 --bank-conflicts 2\n"
+                "  iglp analyze kernel.s --trace kernel.tsv\n",
+    .formats = 1 << FORMAT_JSON,
+    .options = 1 << OPTION_MACHINE,
+    .own_options = {[OWN_WAVES] = {"waves", "N", "waves that run in step on a CU (default 4)"},
+                    [OWN_MEMORY_LATENCY] = {"memory-latency", "CLOCKS", "of a global access"},
+                    [OWN_BANK_CONFLICTS] = {"bank-conflicts", "FACTOR",
+                                            "multiplies the LDS service time (default 1)"},
+                    [OWN_TRACE] = {"trace", "FILE",
+                                   "write each instruction's clocks and registers"}},
+    .run = run,
+};
