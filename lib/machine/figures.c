@@ -6,6 +6,7 @@
 #define SCHEDULE "LLVM's SISchedule.td"
 #define TRACES "LLVM's MFMA co-execution rules, from thread traces"
 #define TUTORIALS "AMD's gfx950 Gluon tutorials"
+#define MEMORY TUTORIALS " for gfx942 and gfx950; otherwise " ASSUMED
 #define ROCROLLER "rocRoller's LDS model"
 #define OCCUPANCY "llc's occupancy"
 #define FITTED "fitted to published loops"
@@ -74,7 +75,7 @@ static const Figure matrix_classes[] = {MATRIX("blocks_4x4", MATRIX_BLOCKS_4X4),
 
 static const Figure alu_figures[] = {
     FIGURE(AluFigures, issue, 1, 1024, "clocks for which it holds the wave",
-           TUTORIALS " for gfx950; otherwise " ASSUMED),
+           TUTORIALS " for the VALU of gfx950; otherwise " ASSUMED),
     FIGURE(AluFigures, interval, 1, 1024, "clocks until the next of its class",
            TUTORIALS " for gfx950; otherwise " SCHEDULE),
     FIGURE(AluFigures, latency, 1, 1024, "clocks until its result can be read", SCHEDULE),
@@ -91,20 +92,20 @@ static const Figure alu_classes[] = {ALU("scalar", ALU_SCALAR),
                                      {0}};
 
 static const Figure lds_figures[] = {
-    FIGURE(LdsFigures, bytes_per_clock, 32, 65536, "bandwidth of a CU's banks", TUTORIALS),
+    FIGURE(LdsFigures, bytes_per_clock, 32, 65536, "bandwidth of a CU's banks", MEMORY),
     FIGURE(LdsFigures, wide_read_bytes_per_clock, 32, 65536, "the same for 64- and 128-bit reads",
-           TUTORIALS),
-    FIGURE(LdsFigures, port_bytes_per_clock, 16, 65536, "bandwidth to a pair of SIMDs", TUTORIALS),
-    FIGURE(LdsFigures, queue, 1, 1024, "instructions waiting, for a pair of SIMDs", TUTORIALS),
+           MEMORY),
+    FIGURE(LdsFigures, port_bytes_per_clock, 16, 65536, "bandwidth to a pair of SIMDs", MEMORY),
+    FIGURE(LdsFigures, queue, 1, 1024, "instructions waiting, for a pair of SIMDs", MEMORY),
     FIGURE(LdsFigures, data_queue, 1, 1024, "addresses and written dwords waiting, for a wave",
            ROCROLLER),
     FIGURE(LdsFigures, latency, 0, 10000, "clocks on top of the service time", ROCROLLER),
     {0}};
 
 static const Figure global_figures[] = {
-    FIGURE(GlobalFigures, bytes_per_clock, 4, 65536, "bandwidth of a CU", TUTORIALS),
-    FIGURE(GlobalFigures, queue, 1, 1024, "instructions waiting, for a CU", TUTORIALS),
-    FIGURE(GlobalFigures, bytes_in_flight, 1024, 1 << 24, "for a CU", TUTORIALS),
+    FIGURE(GlobalFigures, bytes_per_clock, 4, 65536, "bandwidth of a CU", MEMORY),
+    FIGURE(GlobalFigures, queue, 1, 1024, "instructions waiting, for a CU", MEMORY),
+    FIGURE(GlobalFigures, bytes_in_flight, 1024, 1 << 24, "for a CU", MEMORY),
     {0}};
 
 const Figure machine_figures[] = {
@@ -116,7 +117,8 @@ const Figure machine_figures[] = {
     FIGURE(Machine, bank_conflicts, 10, 3200, "LDS time, in per cent of that without conflicts",
            ASSUMED),
     FIGURE(Machine, scalar_memory_latency, 1, 10000, "clocks for a scalar load", ASSUMED),
-    FIGURE(Machine, barrier_clocks, 0, 10000, "clocks for which a barrier holds a wave", TUTORIALS),
+    FIGURE(Machine, barrier_clocks, 0, 10000, "clocks for which a barrier holds a wave",
+           TUTORIALS "; " ASSUMED " from gfx11 on"),
     GROUP("registers", registers, register_figures),
     GROUP("matrix", matrix, matrix_classes),
     GROUP("alu", alu, alu_classes),

@@ -38,7 +38,7 @@ static const Machine *with_parameters(Invocation *invocation, const Request *req
   return set ? machine : NULL;
 }
 
-static Status finish(Invocation *invocation, AnalysisList analyses) {
+static Status finish(Invocation *invocation, const char *name, AnalysisList analyses) {
   Arena *arena = invocation->arena;
   for (const Analysis *analysis = analyses.items; analysis < analyses.items + analyses.count;
        analysis++)
@@ -54,7 +54,7 @@ static Status finish(Invocation *invocation, AnalysisList analyses) {
     command_output(invocation, invocation->own[OWN_TRACE], trace.bytes, trace.length);
   }
   (invocation->report.format == FORMAT_JSON ? report_analyses_json : report_analyses_text)(
-      &invocation->report, invocation->input.name, analyses);
+      &invocation->report, name, analyses);
   return STATUS_DONE;
 }
 
@@ -69,7 +69,7 @@ static Status analyze_assembly(Invocation *invocation, const Input *input) {
     if (command_selects(invocation, assembly->functions.items[i]))
       APPEND(invocation->arena, &analyses,
              analyze_function(invocation->arena, machine, assembly->functions.items[i], true));
-  return finish(invocation, analyses);
+  return finish(invocation, input->name, analyses);
 }
 
 static Status analyze_packets(Invocation *invocation, Module *module, RegionList regions) {
@@ -133,7 +133,7 @@ static Status analyze_dag(Invocation *invocation) {
     APPEND(invocation->arena, &analyses, analyze_region(invocation->arena, machine, region));
   }
   if (analyses.count)
-    return finish(invocation, analyses);
+    return finish(invocation, input->name, analyses);
   return invocation->function ? command_lacks_function(invocation)
                               : command_fail(invocation, "expected a region, found none");
 }
