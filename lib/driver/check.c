@@ -64,7 +64,7 @@ static const char *describe_hazard(const Checker *checker, Hazard hazard) {
   return arena_format(checker->arena, "%u %s%s of %u after line %u%s", hazard.present,
                       by_vector ? "VALU instruction" : "wait state", hazard.present == 1 ? "" : "s",
                       hazard.required, line,
-                      hazard.rule->cautious ? ", though LLVM 22 asks for fewer" : "");
+                      hazard.cautious ? ", though LLVM 22 asks for fewer" : "");
 }
 
 static void report_hazard(Checker *checker, const Instruction *instruction, Hazard hazard) {

@@ -12,6 +12,14 @@ enum { MOST_RULES = 64, VARIANT_BY_OPERANDS = HAZARD_VARIANTS };
 
 typedef enum Spacer { SPACER_NONE, SPACER_NOP, SPACER_DEPENDENCY_WAIT } Spacer;
 
+// What has become of an MFMA's result.
+typedef enum Fate {
+  FATE_NONE, // the access is of another kind
+  FATE_WHOLE,
+  FATE_REMNANT,     // a later MFMA overwrote the rest of it
+  FATE_OVERWRITTEN, // by a shorter one; only caution still guards it
+} Fate;
+
 typedef struct OpcodeFacts {
   RuleSet produces, consumes, arms, clears, half_clears;
   Cast cast;
@@ -28,6 +36,7 @@ typedef struct Exposure {
   const Instruction *producer;
   uint32_t cell;
   uint16_t count;
+  uint8_t fate;
   uint8_t variant;
   uint8_t reach;  // the distance at which the last of the rules lapses
   uint32_t since; // the position that follows the producer
@@ -185,7 +194,8 @@ static bool straddles(const Search *search, const Exposure *earlier, const Opera
 
 static bool related(const Search *search, uint32_t number, const Exposure *exposure,
                     const Operand *operand) {
-  bool same = operand->cell == exposure->cell && operand->count == exposure->count;
+  bool same = exposure->fate == FATE_WHOLE && operand->cell == exposure->cell &&
+              operand->count == exposure->count;
   enum { HARDWARE_REGISTER_ID = 63 };
   const Instruction *producer = exposure->producer;
   switch (search->state->rules[number]->relation) {
@@ -213,7 +223,7 @@ static void record(Hazards *found, Hazard hazard) {
     found->dependency = hazard;
     return;
   }
-  Hazard *worst = hazard.rule->cautious ? &found->cautious : &found->padding;
+  Hazard *worst = hazard.cautious ? &found->cautious : &found->padding;
   if (hazard.required - hazard.present > worst->required - worst->present)
     *worst = hazard;
 }
@@ -229,8 +239,9 @@ static void try_rules(const Search *search, const Exposure *exposure, RuleSet ru
         !related(search, number, exposure, operand))
       continue;
     bool unending = required == HAZARD_UNENDING;
-    record(search->found, (Hazard){rule, exposure->producer, unending ? 0 : present,
-                                   unending ? 1 : required, rule->cure});
+    record(search->found,
+           (Hazard){rule, exposure->producer, unending ? 0 : present, unending ? 1 : required,
+                    rule->cure, rule->cautious || exposure->fate == FATE_OVERWRITTEN});
   }
 }
 
@@ -276,13 +287,13 @@ static void find(const HazardState *state, const Instruction *instruction, bool 
     bool distant =
         member && !replay_recent_conflict(&state->replay, instruction, state->replay_window);
     if (member)
-      record(found, (Hazard){state->replay_rules[distant], member, 0, 1, 0});
+      record(found, (Hazard){state->replay_rules[distant], member, 0, 1, 0, distant});
   }
   if (state->scalar_rule) {
     const Instruction *writer = NULL;
     uint32_t cure = scalar_writes_conflict(&state->scalar, instruction, actors, &writer);
     if (cure)
-      record(found, (Hazard){state->scalar_rule, writer, 0, 0, cure});
+      record(found, (Hazard){state->scalar_rule, writer, 0, 0, cure, false});
   }
 }
 
@@ -356,14 +367,46 @@ static void drop_lapsed(HazardState *state) {
   }
 }
 
+static void keep_part(HazardState *state, Exposure part, uint32_t first, uint32_t end, Fate fate) {
+  part.cell = first;
+  part.count = (uint16_t)(end - first);
+  part.fate = (uint8_t)MAXIMUM(part.fate, fate);
+  if (first < end)
+    APPEND(state->arena, &state->open, part);
+}
+
+// The matrix pipe is in order, so a later result hides an earlier one in the same registers.
+static void overwrite_results(HazardState *state, const Exposure *later) {
+  for (uint32_t i = state->oldest, count = state->open.count; i < count; i++) {
+    Exposure *held = &state->open.items[i];
+    if (!(held->signature & later->signature) || held->fate == FATE_NONE || has_lapsed(state, held))
+      continue;
+    Exposure earlier = *held;
+    uint32_t end = earlier.cell + earlier.count, hidden_first = MAXIMUM(earlier.cell, later->cell);
+    uint32_t hidden_end = MINIMUM(end, later->cell + later->count);
+    if (hidden_first >= hidden_end)
+      continue;
+    held->rules = held->reach = 0;
+    keep_part(state, earlier, earlier.cell, hidden_first, FATE_REMNANT);
+    keep_part(state, earlier, hidden_end, end, FATE_REMNANT);
+    if (earlier.rules != later->rules || earlier.reach > later->reach)
+      keep_part(state, earlier, hidden_first, hidden_end, FATE_OVERWRITTEN);
+  }
+}
+
 static void expose(HazardState *state, const Instruction *producer, const Operand *operand,
                    RuleSet rules, uint8_t variant) {
-  uint8_t reach = 0;
-  for (RuleSet left = rules; left; left &= left - 1)
-    reach = MAXIMUM(reach, state->distance[variant][__builtin_ctzll(left)]);
-  APPEND(state->arena, &state->open,
-         (Exposure){rules, 0, signature_of(operand), producer, operand->cell, operand->count,
-                    variant, reach, state->position});
+  Exposure exposure = {
+      rules,   0, signature_of(operand), producer, operand->cell, operand->count, FATE_NONE,
+      variant, 0, state->position};
+  for (; rules; rules &= rules - 1)
+    exposure.reach = MAXIMUM(exposure.reach, state->distance[variant][__builtin_ctzll(rules)]);
+  if (operand->flags & OPERAND_WRITE &&
+      state->facts[producer->opcode->index].cast.actors & BY_MFMA) {
+    exposure.fate = FATE_WHOLE;
+    overwrite_results(state, &exposure);
+  }
+  APPEND(state->arena, &state->open, exposure);
 }
 
 static void expose_operands(HazardState *state, const OpcodeFacts *facts,
@@ -472,7 +515,7 @@ const HazardSnapshot *hazards_save(Arena *arena, const HazardState *state) {
 // join.
 static bool alike(const Exposure *a, const Exposure *b) {
   return a->cell == b->cell && a->count == b->count && a->rules == b->rules &&
-         a->marked == b->marked && a->variant == b->variant &&
+         a->marked == b->marked && a->fate == b->fate && a->variant == b->variant &&
          a->producer->opcode == b->producer->opcode && (a->count || a->producer == b->producer);
 }
 

@@ -13,11 +13,12 @@ typedef struct Hazard {
   const Instruction *producer;
   uint32_t present, required; // wait states, or VALU instructions
   uint32_t cure;              // dependency counters
+  bool cautious;              // LLVM 22 does without it
 } Hazard;
 
 // What an instruction lacks.
 typedef struct Hazards {
-  Hazard padding;    // the largest shortfall, among the rules that are not cautious
+  Hazard padding;    // the largest shortfall, among the hazards that are not cautious
   Hazard cautious;   // likewise among those that are
   Hazard dependency; // one that a dependency counter cures; `cure` is for them all
 } Hazards;

@@ -49,6 +49,21 @@ static void virtual_registers_have_hazards(void **state) {
   expect(*state, "gfx90a", code, "||s_nop 10|");
 }
 
+// The third product accumulates into what the second wrote, and the first no longer matters there.
+static void a_later_result_hides_an_earlier_one(void **state) {
+  const char *code = "v[36:39] = v_mfma_f32_16x16x16_f16 v[0:1], v[2:3], v[36:39]\n"
+                     "v[34:37] = v_mfma_f32_16x16x16_f16 v[0:1], v[2:3], v[8:11]\n"
+                     "v[34:37] = v_mfma_f32_16x16x16_f16 v[0:1], v[2:3], v[34:37]\n"
+                     "v4 = v_mov_b32 v39\n";
+  expect(*state, "gfx942", code, "|||s_nop 4|");
+  // Behind a shorter one, the observer stays cautious.
+  expect(*state, "gfx942",
+         "v[16:31] = v_mfma_f32_32x32x8_f16 v[0:1], v[2:3], v[16:31]\n"
+         "v[16:19] = v_mfma_f32_16x16x16_f16 v[0:1], v[2:3], v[8:11]\n"
+         "v4 = v_mov_b32 v16\n",
+         "||s_nop 9|");
+}
+
 static void inline_assembly_counts_as_its_statements(void **state) {
   expect(*state, "gfx942",
          "%d:a16 = asm \"v_mfma_f32_32x32x8_f16 $0, $1, $2, $3\" %a:v2, %b:v2, %c:a16\n"
@@ -122,6 +137,7 @@ static void a_restored_flow_goes_on_alike(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       ARENA_TEST(virtual_registers_have_hazards),
+      ARENA_TEST(a_later_result_hides_an_earlier_one),
       ARENA_TEST(inline_assembly_counts_as_its_statements),
       ARENA_TEST(a_fence_waits_only_for_what_is_outstanding),
       ARENA_TEST(only_gfx908_drains_before_a_barrier),
