@@ -1,12 +1,13 @@
-#include "command.h"
+#include "assembly_input.h"
 #include "dag/text.h"
 #include "emit/compilation.h"
+#include "emit/reschedule.h"
 #include "packets.h"
 #include "report/schedule.h"
 
 enum { OWN_LISTING, OWN_EMIT_DAG };
 
-static const char inputs[] = ".ll .bc .mir .dag";
+static const char inputs[] = ".ll .bc .mir .dag .s .o";
 
 static void save_regions(Invocation *invocation, const ScheduleReport *schedule) {
   Text text = {.arena = invocation->arena};
@@ -131,8 +132,28 @@ static Status schedule_dag(Invocation *invocation) {
   return finish(invocation, &schedule, &request);
 }
 
+static Status schedule_assembly(Invocation *invocation) {
+  Arena *arena = invocation->arena;
+  if (invocation->output_path && invocation->input.kind == INPUT_OBJECT)
+    return command_fail(invocation, "-o writes assembly, and an object cannot give any");
+  Request request;
+  const Assembly *assembly = command_load_assembly(invocation, &invocation->input, &request);
+  if (!assembly)
+    return STATUS_ERROR;
+  Rescheduled rescheduled =
+      reschedule_assembly(arena, assembly, &request, invocation->function, invocation->diagnostics);
+  ScheduleReport schedule = {.cpu = assembly->cpu};
+  for (uint32_t i = 0; i < rescheduled.functions.count; i++)
+    schedule_add(arena, &schedule, &rescheduled.functions.items[i], NULL);
+  command_output(invocation, invocation->output_path, rescheduled.text.bytes,
+                 rescheduled.text.length);
+  return finish(invocation, &schedule, &request);
+}
+
 static Status run(Invocation *invocation) {
   InputKind kind = invocation->input.kind;
+  if (assembly_reads(kind))
+    return schedule_assembly(invocation);
   invocation->takes_itineraries = true;
   if (module_reads(kind))
     return schedule_module(invocation);

@@ -1,0 +1,255 @@
+// Regions are rewritten one at a time, each against the code as it then stands, so that the
+// function is correct after every step.
+#include "emit/rewrite.h"
+
+#include "dag/derive.h"
+#include "driver/check.h"
+#include "emit/pins.h"
+#include "emit/waits.h"
+#include "machine/timeline.h"
+
+// Each region's block is copied and modelled whole. Past this many copied instructions, the other
+// regions of a function keep their text.
+enum { COPY_BUDGET = 1 << 21 };
+
+typedef struct Rewriter {
+  Arena *arena, *scratch;
+  const Assembly *assembly;
+  uint32_t index;
+  const Request *request;
+  Diagnostics *diagnostics;
+  Function input;   // with its pins
+  Function current; // a rewritten block is appended to its instructions
+  Surroundings surroundings;
+  Padder padder;
+  Flow flow;
+  Model *model;
+  Outstanding *outstanding; // of each block, and within one, as far as it has been visited
+  uint32_t visited;
+  uint8_t *faults; // how many errors `check` finds at each instruction
+  Rewrite rewrite;
+} Rewriter;
+
+// Where a span's end now stands. Only the spans above it in its block can have changed.
+static uint32_t current_end(const Rewriter *rewriter, const Span *span) {
+  return rewriter->current.blocks.items[span->block].end -
+         (rewriter->input.blocks.items[span->block].end - span->end);
+}
+
+// Gives the block new instructions in place of those from `first` to `end` - 1, and returns where
+// the new ones end.
+static uint32_t replace(Rewriter *rewriter, uint32_t b, uint32_t first, uint32_t end,
+                        InstructionList code) {
+  Function *function = &rewriter->current;
+  Block *block = &function->blocks.items[b];
+  const Instruction *old = function->instructions.items;
+  uint32_t start = function->instructions.count;
+  for (uint32_t i = block->first; i < first; i++)
+    APPEND(rewriter->scratch, &function->instructions, old[i]);
+  for (uint32_t i = 0; i < code.count; i++)
+    APPEND(rewriter->scratch, &function->instructions, code.items[i]);
+  uint32_t code_end = function->instructions.count;
+  for (uint32_t i = end; i < block->end; i++)
+    APPEND(rewriter->scratch, &function->instructions, old[i]);
+  block->first = start;
+  block->end = function->instructions.count;
+  return code_end;
+}
+
+// The clocks of the code as it is written: of a trip of the block's loop, or else of the block.
+static int32_t measure(Rewriter *rewriter, uint32_t b, bool in_loop) {
+  const Function *function = &rewriter->current;
+  Arena *scratch = arena_scratch(rewriter->scratch);
+  IndexList blocks = {&b, 1, 1};
+  if (in_loop)
+    blocks = function->loops.items[function->blocks.items[b].loop].blocks;
+  LIST(const Instruction *) sequence = {0};
+  for (uint32_t k = 0; k < blocks.count; k++) {
+    const Block *block = &function->blocks.items[blocks.items[k]];
+    for (uint32_t i = block->first; i < block->end; i++)
+      APPEND(scratch, &sequence, &function->instructions.items[i]);
+  }
+  int32_t clocks =
+      timeline_run(scratch, rewriter->model, sequence.items, sequence.count, in_loop).clocks;
+  arena_destroy(scratch);
+  return clocks;
+}
+
+static Region *make_region(Rewriter *rewriter, const Span *span) {
+  Arena *arena = rewriter->arena;
+  Region *region = region_from_span(arena, &rewriter->surroundings, span);
+  Outstanding *outstanding = &rewriter->outstanding[span->block];
+  rewriter->visited = MAXIMUM(rewriter->visited, rewriter->input.blocks.items[span->block].first);
+  while (rewriter->visited < span->first)
+    outstanding_step(rewriter->request->machine, outstanding,
+                     &rewriter->input.instructions.items[rewriter->visited++]);
+  waits_strip(&rewriter->padder, *outstanding, region);
+  // Code that the file does not show may read any register. Only flags are trusted to be dead.
+  Word *live = COPY(arena, Word, region->live_out, bitset_words(region->cell_count));
+  for (uint32_t cell = 0; cell < region->cell_count; cell++)
+    if (cell != CELL_SCC)
+      bitset_add(live, cell);
+  region->live_out = live;
+  EdgeList edges = {0};
+  derive_dependences(arena, region, &edges);
+  derive_wait_orders(arena, region, &edges);
+  region->dag = dag_build(arena, region->count, edges);
+  return region;
+}
+
+// Puts the region into the current code in its new order, with the padding that it and the code
+// below it need. False if no padding would do.
+static bool install(Rewriter *rewriter, const Span *span, const RegionResult *result,
+                    InstructionList *code) {
+  Flow *flow = &rewriter->flow;
+  const Function *function = &rewriter->current;
+  uint32_t end = current_end(rewriter, span), first = end - (span->end - span->first);
+  flow_restore(flow, flow->entries[span->block]);
+  for (uint32_t i = function->blocks.items[span->block].first; i < first; i++)
+    flow_observe(flow, &function->instructions.items[i], (Needs){0});
+  if (!waits_restore(&rewriter->padder, flow, result->region, result->order, code))
+    return false;
+  end = replace(rewriter, span->block, first, end, *code);
+  uint32_t shortfall = flow_shortfall(flow, function, span->block, end);
+  if (shortfall && shortfall != NONE) {
+    first = end - code->count;
+    waits_append(&rewriter->padder, hazard_cure(flow->hazards, (Hazard){.required = shortfall}),
+                 code);
+    replace(rewriter, span->block, first, end, *code);
+  }
+  return shortfall != NONE;
+}
+
+void rewrite_withdraw(Arena *arena, RegionResult *result, const char *reason) {
+  result->order = result->baseline;
+  result->after = result->before;
+  result->left_alone = true;
+  result->pipeline = NULL;
+  result->verdicts = verdicts_judge(arena, result->plan, &result->solution, result->order, NULL);
+  result->notes.count = 0;
+  APPEND(arena, &result->notes,
+         arena_format(arena, "%s keeps its text: %s", result->region->block, reason));
+}
+
+static bool keeps_order(const RegionResult *result) {
+  uint32_t last = 0;
+  for (uint32_t i = 0; i < result->region->count; i++) {
+    uint32_t id = result->region->instructions[result->order[i]].id;
+    if (id < last)
+      return false;
+    last = id == NONE ? last : id;
+  }
+  return true;
+}
+
+static void accept(Rewriter *rewriter, const Span *span, RegionResult *result, InstructionList code,
+                   uint32_t faults) {
+  Arena *arena = rewriter->arena;
+  flow_update(&rewriter->flow, &rewriter->current, span->block);
+  if (rewriter->assembly->text)
+    APPEND(arena, &rewriter->rewrite.splices,
+           splice_region(arena, rewriter->assembly, rewriter->index, span->first, span->end,
+                         code.items, code.count));
+  rewriter->rewrite.faults_left -= faults;
+  if (faults)
+    diagnose(rewriter->diagnostics, SEVERITY_WARNING,
+             rewriter->input.instructions.items[span->first].location,
+             "%s lacked a wait or a nop, which its new text has", result->region->block);
+  APPEND(arena, &result->notes,
+         arena_format(arena, "with its new waits and nops, %s goes from %d to %d modelled clocks",
+                      result->region->block, result->before.clocks, result->after.clocks));
+}
+
+static RegionResult rewrite_span(Rewriter *rewriter, const Span *span) {
+  Arena *arena = rewriter->arena;
+  Region *region = make_region(rewriter, span);
+  RegionResult result =
+      driver_schedule_region(arena, region, rewriter->request, span->chosen, rewriter->diagnostics);
+  bool automatic = rewriter->request->choice == CHOICE_AUTO;
+  uint32_t faults = 0;
+  for (uint32_t i = span->first; i < span->end; i++)
+    faults += rewriter->faults[i];
+  result.before.clocks = result.after.clocks = measure(rewriter, span->block, region->in_loop);
+  if (span->first == span->end || (!automatic && !faults && keeps_order(&result)))
+    return result;
+  if (automatic) // the scheduler's notes have its own clocks, and the text's are what count
+    result.notes.count = 0;
+
+  Block *block = &rewriter->current.blocks.items[span->block], old_block = *block;
+  InstructionList code = {0};
+  const char *refusal = "no padding makes its new order safe";
+  if (install(rewriter, span, &result, &code)) {
+    result.after.clocks = measure(rewriter, span->block, region->in_loop);
+    refusal = automatic && !faults && result.after.clocks >= result.before.clocks
+                  ? arena_format(arena, "at %d modelled clocks, auto found none better",
+                                 result.before.clocks)
+                  : NULL;
+  }
+  if (refusal) {
+    *block = old_block;
+    rewrite_withdraw(arena, &result, refusal);
+  } else {
+    accept(rewriter, span, &result, code, faults);
+  }
+  return result;
+}
+
+static void prepare(Rewriter *rewriter) {
+  Arena *scratch = rewriter->scratch;
+  const Machine *machine = rewriter->request->machine;
+  const Function *input = &rewriter->input;
+  rewriter->padder = padder_create(rewriter->arena, machine, input->opcodes);
+  rewriter->surroundings = surroundings_find(rewriter->arena, input, machine);
+  rewriter->outstanding = outstanding_solve(scratch, machine, input);
+  rewriter->flow = flow_solve(scratch, machine, input, MEND_NONE);
+  rewriter->model =
+      model_create(scratch, machine, input->opcodes, input->cell_count, MODEL_LITERAL);
+  rewriter->current = *input;
+  rewriter->current.blocks.items = COPY(scratch, Block, input->blocks.items, input->blocks.count);
+  rewriter->faults = NEW(scratch, uint8_t, input->instructions.count);
+  FindingList findings = check_function(scratch, machine, input, 0);
+  for (uint32_t i = 0; i < findings.count; i++)
+    rewriter->faults[findings.items[i].instruction->id] +=
+        findings.items[i].severity == SEVERITY_ERROR;
+  rewriter->rewrite.faults_left = findings_count(findings, SEVERITY_ERROR);
+}
+
+Rewrite rewrite_function(Arena *arena, const Assembly *assembly, uint32_t index,
+                         const Request *request, Diagnostics *diagnostics) {
+  Rewriter rewriter = {arena,
+                       arena_scratch(arena),
+                       assembly,
+                       index,
+                       request,
+                       diagnostics,
+                       .input = *assembly->functions.items[index]};
+  Function *input = &rewriter.input;
+  input->instructions.capacity = input->instructions.count;
+  input->instructions.items =
+      COPY(arena, Instruction, input->instructions.items, input->instructions.count);
+  FunctionResult *result = &rewriter.rewrite.result;
+  *result = (FunctionResult){.name = input->name, .location = input->location};
+  const Origin *origins = assembly->text ? assembly->origins[index] : NULL;
+  SpanList spans = pins_cut(arena, request, origins, input, &result->notes);
+  for (const Span *span = spans.items; span < spans.items + spans.count; span++) {
+    const char *refusal = span_refusal(arena, span);
+    if (!span_has_work(span))
+      continue;
+    if (refusal) {
+      diagnose(diagnostics, SEVERITY_ERROR, input->location, "in %s: %s", input->name, refusal);
+      break;
+    }
+    if (rewriter.current.instructions.count > input->instructions.count + COPY_BUDGET) {
+      diagnose(diagnostics, SEVERITY_WARNING, input->location,
+               "%s has too many regions in its blocks: those from %s on keep their text",
+               input->name, input->blocks.items[span->block].name);
+      break;
+    }
+    if (!rewriter.model)
+      prepare(&rewriter);
+    RegionResult region = rewrite_span(&rewriter, span);
+    APPEND(arena, &result->regions, region);
+  }
+  arena_destroy(rewriter.scratch);
+  return rewriter.rewrite;
+}
