@@ -34,7 +34,9 @@ if(pass_sources)
   add_library(iglp_passes OBJECT ${pass_sources})
   target_link_libraries(iglp_passes PUBLIC iglp_core iglp_llvm_headers)
   add_library(iglp_plugin MODULE)
-  target_link_libraries(iglp_plugin PRIVATE iglp_passes)
+  # iglp-annotate's trial compiles are the tool's. Named as a file, the archive brings no libLLVM.
+  target_link_libraries(iglp_plugin PRIVATE $<TARGET_FILE:iglp_front> iglp_passes)
+  add_dependencies(iglp_plugin iglp_front)
   set_target_properties(iglp_plugin PROPERTIES OUTPUT_NAME iglp-plugin PREFIX "")
 endif()
 

@@ -11,7 +11,6 @@ extern "C" {
 #include <llvm/CodeGen/Passes.h>
 #include <llvm/CodeGen/TargetPassConfig.h>
 #include <llvm/CodeGen/TargetSubtargetInfo.h>
-#include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Target/RegisterTargetPassConfigCallback.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -132,8 +131,3 @@ const llvm::RegisterTargetPassConfigCallback insertion([](llvm::TargetMachine &m
 
 } // namespace
 } // namespace iglp
-
-// clang and lld load only a library that has this entry.
-extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "iglp", LLVM_VERSION_STRING, [](llvm::PassBuilder &) {}};
-}

@@ -12,11 +12,6 @@ typedef struct Run {
   uint32_t count;
 } Run;
 
-typedef struct Writer {
-  Text text;
-  const char *separator, *times;
-} Writer;
-
 typedef struct Repeat {
   uint32_t period, times;
 } Repeat;
@@ -36,34 +31,46 @@ static Repeat best_repeat(const Run *runs, uint32_t count) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): each level is at most half as long
-static void write_runs(Writer *writer, const Run *runs, uint32_t count) {
+static void add_tokens(Arena *arena, RepeatTokens *tokens, const Run *runs, uint32_t count) {
   for (uint32_t at = 0; at < count;) {
     Repeat repeat = best_repeat(runs + at, count - at);
-    text_print(&writer->text, "%s", at ? writer->separator : "");
     if (repeat.times > 1) {
-      text_print(&writer->text, "(");
-      write_runs(writer, runs + at, repeat.period);
-      text_print(&writer->text, ")%s%u", writer->times, repeat.times);
-    } else if (runs[at].count > 1) {
-      text_print(&writer->text, "%s%s%u", runs[at].word, writer->times, runs[at].count);
+      APPEND(arena, tokens, (RepeatToken){REPEAT_BEGIN, NULL, repeat.times});
+      add_tokens(arena, tokens, runs + at, repeat.period);
+      APPEND(arena, tokens, (RepeatToken){REPEAT_END, NULL, repeat.times});
     } else {
-      text_print(&writer->text, "%s", runs[at].word);
+      APPEND(arena, tokens, (RepeatToken){REPEAT_RUN, runs[at].word, runs[at].count});
     }
     at += repeat.period * repeat.times;
   }
 }
 
-const char *repeats_format(Arena *arena, const char *const *words, uint32_t count,
-                           const char *separator, const char *times) {
+RepeatTokens repeats_find(Arena *arena, const char *const *words, uint32_t count) {
   LIST(Run) runs = {0};
   for (uint32_t i = 0; i < count; i++)
     if (i && words[i] == words[i - 1])
       runs.items[runs.count - 1].count++;
     else
       APPEND(arena, &runs, (Run){words[i], 1});
-  Writer writer = {{.arena = arena}, separator, times};
-  write_runs(&writer, runs.items, runs.count);
-  return text_string(&writer.text);
+  RepeatTokens tokens = {0};
+  add_tokens(arena, &tokens, runs.items, runs.count);
+  return tokens;
+}
+
+const char *repeats_format(Arena *arena, const char *const *words, uint32_t count,
+                           const char *separator, const char *times) {
+  RepeatTokens tokens = repeats_find(arena, words, count);
+  Text text = {.arena = arena};
+  for (uint32_t i = 0; i < tokens.count; i++) {
+    const RepeatToken *token = &tokens.items[i];
+    bool opens = token->kind == REPEAT_BEGIN;
+    if (i && token[-1].kind != REPEAT_BEGIN && token->kind != REPEAT_END)
+      text_print(&text, "%s", separator);
+    text_print(&text, "%s", token->kind == REPEAT_RUN ? token->word : opens ? "(" : ")");
+    if (!opens && token->times > 1)
+      text_print(&text, "%s%u", times, token->times);
+  }
+  return text_string(&text);
 }
 
 const char *repeats_format_letters(Arena *arena, const char *letters) {

@@ -4,8 +4,20 @@
 
 #include "support/arena.h"
 
-// `separator` stands between neighbours and `times` before a count: " " and "" give the example.
+typedef enum RepeatTokenKind { REPEAT_RUN, REPEAT_BEGIN, REPEAT_END } RepeatTokenKind;
+
+typedef struct RepeatToken {
+  RepeatTokenKind kind;
+  const char *word; // of a run
+  uint32_t times;
+} RepeatToken;
+
+typedef LIST(RepeatToken) RepeatTokens;
+
 // Words that are equal must be the same pointer.
+RepeatTokens repeats_find(Arena *arena, const char *const *words, uint32_t count);
+
+// `separator` stands between neighbours and `times` before a count: " " and "" give the example.
 const char *repeats_format(Arena *arena, const char *const *words, uint32_t count,
                            const char *separator, const char *times);
 
