@@ -78,14 +78,16 @@ static bool read_unit(Reader *reader, const Place *place, json_t *value) {
   for (; parts; parts &= parts - 1)
     takes |= itineraries->units.items[__builtin_ctzll(parts)].takes;
   uint32_t index = names_find(&reader->units, place->key);
-  if (index == NONE) {
-    index = itineraries->units.count;
-    if (index == MOST_UNITS)
-      return place_refuse_key(reader->file, place, "at most 64 units");
-    APPEND(reader->arena, &itineraries->units, (FunctionalUnit){.name = kept(reader, place->key)});
-    names_set(&reader->units, itineraries->units.items[index].name, index);
-  }
-  itineraries->units.items[index].takes = takes ? takes : (UnitSet)1 << index;
+  // Other units may be made of a built-in one, so it stays what it is.
+  if (index != NONE)
+    return itineraries->units.items[index].takes == (takes ? takes : (UnitSet)1 << index) ||
+           place_refuse(reader->file, place, "the parts that this built-in unit has", value);
+  index = itineraries->units.count;
+  if (index == MOST_UNITS)
+    return place_refuse_key(reader->file, place, "at most 64 units");
+  APPEND(reader->arena, &itineraries->units,
+         (FunctionalUnit){kept(reader, place->key), takes ? takes : (UnitSet)1 << index});
+  names_set(&reader->units, itineraries->units.items[index].name, index);
   return true;
 }
 

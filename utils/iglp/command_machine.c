@@ -27,6 +27,7 @@ static Status run(Invocation *invocation) {
   }
   if (!invocation->cpu && !invocation->options.value[OPTION_MACHINE])
     return command_fail(invocation, "expected --mcpu CPU, --machine FILE or --explain");
+  invocation->takes_itineraries = true;
   Request request;
   if (!command_request(invocation, invocation->cpu, &request))
     return STATUS_ERROR;
