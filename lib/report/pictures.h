@@ -11,4 +11,12 @@ void report_dot(Report *report, SceneList scenes);
 // One page that needs nothing else, with each region's timeline. Its source is in report/page.
 void report_html(Report *report, const char *input, SceneList scenes);
 
+// Whichever of the two the report's format is.
+static inline void report_picture(Report *report, const char *input, SceneList scenes) {
+  if (report->format == FORMAT_DOT)
+    report_dot(report, scenes);
+  else
+    report_html(report, input, scenes);
+}
+
 #endif

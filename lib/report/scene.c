@@ -65,6 +65,18 @@ static Timeline gather(Arena *arena, Timeline timeline, Region *region) {
   return timeline;
 }
 
+// The analysis counts the time of a nop as a stall, and the picture must agree with it.
+static void show_padding_as_stalls(Timeline *timeline, const Charge *charges) {
+  for (uint32_t i = 0; i < timeline->count; i++) {
+    Issue *issue = &timeline->issues[i];
+    if (!opcode_has(issue->instruction->opcode, TRAIT_PADDING))
+      continue;
+    issue->cost.issue = issue->cost.ready;
+    issue->cost.stall = charges[i].cause;
+    issue->timing = (Timing){0};
+  }
+}
+
 Scene scene_from_stretch(Arena *arena, const Analysis *analysis, const Stretch *stretch) {
   Region *region = NEW(arena, Region, 1);
   *region = (Region){.function = analysis->name,
@@ -74,6 +86,7 @@ Scene scene_from_stretch(Arena *arena, const Analysis *analysis, const Stretch *
                      .wait_encoding = analysis->machine->wait_encoding,
                      .in_loop = stretch->loop};
   Timeline timeline = gather(arena, stretch->timeline, region);
+  show_padding_as_stalls(&timeline, stretch->charges);
   EdgeList edges = {0};
   if (region->count <= LIMIT_REGION_INSTRUCTIONS)
     derive_dependences(arena, region, &edges);

@@ -24,10 +24,8 @@ void report_schedule(Report *report, const ScheduleReport *schedule) {
     schedule_text(report, schedule);
   else if (report->format == FORMAT_JSON)
     schedule_json(report, schedule);
-  else if (report->format == FORMAT_DOT)
-    report_dot(report, scenes);
   else
-    report_html(report, schedule->input, scenes);
+    report_picture(report, schedule->input, scenes);
 }
 
 // Vector and scalar work is shown only where the user's own groups ask for it.

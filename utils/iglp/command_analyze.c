@@ -3,6 +3,7 @@
 #include "machine/figures.h"
 #include "packets.h"
 #include "report/analyze.h"
+#include "report/pictures.h"
 
 #include <stdlib.h>
 
@@ -38,6 +39,15 @@ static const Machine *with_parameters(Invocation *invocation, const Request *req
   return set ? machine : NULL;
 }
 
+static SceneList scenes_of(Arena *arena, AnalysisList analyses) {
+  SceneList scenes = {0};
+  for (const Analysis *analysis = analyses.items; analysis < analyses.items + analyses.count;
+       analysis++)
+    for (uint32_t i = 0; i < analysis->stretches.count; i++)
+      APPEND(arena, &scenes, scene_from_stretch(arena, analysis, &analysis->stretches.items[i]));
+  return scenes;
+}
+
 static Status finish(Invocation *invocation, const char *name, AnalysisList analyses) {
   Arena *arena = invocation->arena;
   for (const Analysis *analysis = analyses.items; analysis < analyses.items + analyses.count;
@@ -53,8 +63,13 @@ static Status finish(Invocation *invocation, const char *name, AnalysisList anal
     report_trace(&trace, analyses);
     command_output(invocation, invocation->own[OWN_TRACE], trace.bytes, trace.length);
   }
-  (invocation->report.format == FORMAT_JSON ? report_analyses_json : report_analyses_text)(
-      &invocation->report, name, analyses);
+  Report *report = &invocation->report;
+  if (report->format == FORMAT_TEXT)
+    report_analyses_text(report, name, analyses);
+  else if (report->format == FORMAT_JSON)
+    report_analyses_json(report, name, analyses);
+  else
+    report_picture(report, name, scenes_of(arena, analyses));
   return STATUS_DONE;
 }
 
@@ -152,8 +167,9 @@ const Command analyze_command = {
     .inputs = ".s .o .hsaco .ll .bc .mir .dag",
     .examples = "  iglp analyze kernel.s\n"
                 "  iglp analyze kernel.hsaco --memory-latency 1000 --bank-conflicts 2\n"
-                "  iglp analyze kernel.s --trace kernel.tsv\n",
-    .formats = 1 << FORMAT_JSON,
+                "  iglp analyze kernel.s --trace kernel.tsv\n"
+                "  iglp analyze kernel.s --format html > kernel.html\n",
+    .formats = 1 << FORMAT_JSON | 1 << FORMAT_DOT | 1 << FORMAT_HTML,
     .options = 1 << OPTION_MACHINE,
     .own_options = {[OWN_WAVES] = {"waves", "N", "waves that run in step on a CU (default 4)"},
                     [OWN_MEMORY_LATENCY] = {"memory-latency", "CLOCKS", "of a global access"},
