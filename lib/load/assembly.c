@@ -3,7 +3,6 @@
 
 #include "load/listing.h"
 #include "load/source.h"
-#include "support/limits.h"
 #include "support/text.h"
 
 #include <stdlib.h>
@@ -139,9 +138,7 @@ static bool take_instruction(void *context, const McInstruction *from, uint32_t 
     return diagnose(reader->diagnostics, SEVERITY_ERROR,
                     (Location){reader->assembly->path, line, 0},
                     "cannot tell which statement made '%s'", from->text + strspn(from->text, "\t"));
-  if (reader->listing.entries.count >= LIMIT_ASSEMBLY_INSTRUCTIONS)
-    return diagnose(reader->diagnostics, SEVERITY_ERROR, piece_location(reader, piece),
-                    "expected at most %d instructions, found more", LIMIT_ASSEMBLY_INSTRUCTIONS);
+
   Instruction instruction = decode_instruction(&reader->source.decoder, from);
   uint32_t label = NONE;
   for (uint32_t i = 0; i < from->operand_count; i++)
@@ -154,21 +151,19 @@ static bool take_instruction(void *context, const McInstruction *from, uint32_t 
         "expected a branch to a label, found '%s'; use a label, or give the object file",
         instruction.text);
   add_entry(reader, piece, instruction, label, expanded);
-  return true;
+  return !listing_is_full(&reader->listing);
 }
 
 // Data in an expansion has no line of its own, and is placed at the next statement's.
-static void take_data(void *context, uint32_t line) {
+static void take_data(void *context, const char *content, uint32_t line) {
   Reader *reader = context;
   const Outline *outline = &reader->source.outline;
   const Piece *piece = line ? enter_statement(reader, line) : NULL;
   bool expanded = !piece;
   if (expanded)
     piece = &outline->items[MINIMUM(reader->next_piece, outline->count - 1)];
-  uint32_t count = reader->listing.entries.count;
-  const Entry *last = count ? &reader->listing.entries.items[count - 1] : NULL;
-  if (!last || last->origin.begin != piece->begin || !opcode_is(last->instruction.opcode, "DATA"))
-    add_entry(reader, piece, decode_data(&reader->source.decoder), NONE, expanded);
+  if (!listing_is_full(&reader->listing))
+    add_entry(reader, piece, decode_data(&reader->source.decoder, content), NONE, expanded);
 }
 
 static void take_symbol(void *context, const char *name, bool temporary) {

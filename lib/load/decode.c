@@ -315,9 +315,9 @@ Instruction decode_marker(Decoder *decoder, const char *name, uint32_t traits, c
                        .text = text};
 }
 
-Instruction decode_data(Decoder *decoder) {
-  Instruction data =
-      decode_marker(decoder, "DATA", TRAIT_UNMODELLED | TRAIT_SIDE_EFFECTS, "data among the code");
+Instruction decode_data(Decoder *decoder, const char *content) {
+  Instruction data = decode_marker(decoder, "DATA", TRAIT_UNMODELLED | TRAIT_SIDE_EFFECTS,
+                                   arena_format(decoder->arena, "data %s", content));
   data.flags = INSTRUCTION_BOUNDARY;
   return data;
 }

@@ -27,7 +27,7 @@ void decoder_close(Decoder *decoder);
 Instruction decode_instruction(Decoder *decoder, const McInstruction *from);
 
 // Bytes among the code that were not written, or do not decode, as an instruction.
-Instruction decode_data(Decoder *decoder);
+Instruction decode_data(Decoder *decoder, const char *content);
 
 // An instruction that LLVM does not have.
 Instruction decode_marker(Decoder *decoder, const char *name, uint32_t traits, const char *text);

@@ -1,9 +1,13 @@
 #include "load/listing.h"
 
 #include "load/indexing.h"
+#include "support/limits.h"
+#include "support/names.h"
 #include "support/text.h"
 
-#include <stdlib.h>
+bool listing_is_full(const Listing *listing) {
+  return listing->entries.count > LIMIT_ASSEMBLY_INSTRUCTIONS;
+}
 
 void listing_add_fact(Listing *listing, const char *kernel, const char *key, uint64_t value) {
   static const struct {
@@ -203,21 +207,16 @@ static void cut_function(Cutter *cutter, const Decoder *decoder, uint32_t first,
   APPEND(cutter->arena, &assembly->functions, function);
 }
 
-static int compare_names(const void *a, const void *b) {
-  return strcmp((*(Function *const *)a)->name, (*(Function *const *)b)->name);
-}
-
 // Where the descriptor and the metadata both give a figure, the larger stands.
 static void apply_facts(const Listing *listing, const FunctionList *functions) {
-  Function **sorted = COPY(listing->arena, Function *, (void *)functions->items, functions->count);
-  qsort((void *)sorted, functions->count, sizeof(Function *), compare_names);
+  Names names = {.arena = listing->arena};
+  for (uint32_t i = 0; i < functions->count; i++)
+    names_set(&names, functions->items[i]->name, i);
   for (uint32_t i = 0; i < listing->facts.count; i++) {
     const KernelFact *fact = &listing->facts.items[i];
-    const Function *key = &(Function){.name = fact->kernel};
-    Function **found = (Function **)bsearch((const void *)&key, (void *)sorted, functions->count,
-                                            sizeof(Function *), compare_names);
-    if (found) {
-      uint32_t *field = (uint32_t *)((char *)*found + fact->field);
+    uint32_t found = names_find(&names, fact->kernel);
+    if (found != NONE) {
+      uint32_t *field = (uint32_t *)((char *)functions->items[found] + fact->field);
       *field = MAXIMUM(*field, fact->value);
     }
   }
@@ -225,6 +224,9 @@ static void apply_facts(const Listing *listing, const FunctionList *functions) {
 
 bool listing_finish(Listing *listing, const Decoder *decoder, Assembly *assembly,
                     Diagnostics *diagnostics) {
+  if (listing_is_full(listing))
+    return diagnose(diagnostics, SEVERITY_ERROR, (Location){.file = assembly->path},
+                    "expected at most %d instructions, found more", LIMIT_ASSEMBLY_INSTRUCTIONS);
   uint32_t count = listing->entries.count, most_functions = 0;
   Cutter cutter = {
       decoder->arena, listing, assembly, diagnostics, NEW(listing->arena, Place, count + 1), 0};

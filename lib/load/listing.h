@@ -34,6 +34,9 @@ typedef struct Listing {
   LIST(KernelFact) facts;
 } Listing;
 
+// Whether it is past the limit, which listing_finish reports.
+bool listing_is_full(const Listing *listing);
+
 // Keeps a figure of a kernel's descriptor or metadata, if it is one that Function holds.
 void listing_add_fact(Listing *listing, const char *kernel, const char *key, uint64_t value);
 

@@ -1,7 +1,6 @@
 // Disassembles the code sections of an object file or a code object.
 #include "load/listing.h"
 
-#include "support/limits.h"
 #include "support/text.h"
 
 #include <inttypes.h>
@@ -84,18 +83,23 @@ static uint32_t add_branch_label(Reader *reader, size_t word, const McInstructio
   return reader->listing.labels.count - 1;
 }
 
+static Instruction decode_word(Reader *reader, const uint8_t *bytes) {
+  return decode_data(&reader->decoder, arena_format(reader->listing.arena, "%02x%02x%02x%02x",
+                                                    bytes[0], bytes[1], bytes[2], bytes[3]));
+}
+
 static void disassemble_section(Reader *reader, Section *section) {
   Listing *listing = &reader->listing;
   size_t words = section->size / 4;
   section->entry_at = NEW(listing->arena, uint32_t, words + 1);
   memset(section->entry_at, 0xff, (words + 1) * sizeof(uint32_t));
   uint32_t first_label = listing->labels.count;
-  for (size_t word = 0; word < words && listing->entries.count <= LIMIT_ASSEMBLY_INSTRUCTIONS;) {
+  for (size_t word = 0; word < words && !listing_is_full(listing);) {
     McInstruction from;
     size_t size = mc_disassemble(reader->decoder.target, section->bytes + 4 * word,
                                  4 * (words - word), &from);
     Entry entry = {.instruction = size ? decode_instruction(&reader->decoder, &from)
-                                       : decode_data(&reader->decoder),
+                                       : decode_word(reader, section->bytes + 4 * word),
                    .label = NONE,
                    .starts_section = word == 0};
     entry.instruction.location.file = reader->assembly->path;
@@ -116,9 +120,6 @@ static bool read_code(Reader *reader) {
   for (uint32_t i = 0; i < reader->sections.count; i++)
     if (reader->sections.items[i].is_code)
       disassemble_section(reader, &reader->sections.items[i]);
-  if (reader->listing.entries.count > LIMIT_ASSEMBLY_INSTRUCTIONS)
-    return diagnose(reader->diagnostics, SEVERITY_ERROR, (Location){.file = reader->assembly->path},
-                    "expected at most %d instructions, found more", LIMIT_ASSEMBLY_INSTRUCTIONS);
   for (uint32_t i = 0; i < reader->symbols.count; i++) {
     const McSymbol *symbol = &reader->symbols.items[i];
     APPEND(reader->listing.arena, &reader->listing.labels,

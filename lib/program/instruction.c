@@ -68,6 +68,12 @@ static void describe_register(Text *text, const Operand *operand) {
   text_print(text, "special");
 }
 
+const char *operand_describe(Arena *arena, const Operand *operand) {
+  Text text = {.arena = arena};
+  describe_register(&text, operand);
+  return text_string(&text);
+}
+
 const char *instruction_describe(Arena *arena, const Instruction *instruction) {
   if (instruction->text)
     return instruction->text;

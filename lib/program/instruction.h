@@ -85,6 +85,9 @@ RegisterFile cell_file(uint32_t physical_cell);
 // The cell of a 32-bit or narrower AMDGPU register, by LLVM's name, such as VGPR3 or VCC_LO.
 uint32_t cell_from_llvm_name(const char *name);
 
+// A register operand, such as "v[2:3]".
+const char *operand_describe(Arena *arena, const Operand *operand);
+
 // One line that names the instruction, such as "%12 = ds_read_b128 %3, 1024".
 const char *instruction_describe(Arena *arena, const Instruction *instruction);
 

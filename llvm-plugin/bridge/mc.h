@@ -74,8 +74,8 @@ typedef struct McListener {
   // Returns false to stop the parser.
   bool (*instruction)(void *context, const McInstruction *instruction, uint32_t line,
                       bool expanded);
-  void (*data)(void *context, uint32_t line); // in code; no line if expanded
-  void (*other_section)(void *context);       // what follows does not adjoin the code so far
+  void (*data)(void *context, const char *content, uint32_t line); // in code; no line if expanded
+  void (*other_section)(void *context); // what follows does not adjoin the code so far
   void (*expanded_directive)(void *context);
   void (*message)(void *context, const McMessage *message);
   McKernelFact *kernel_fact;

@@ -1,6 +1,7 @@
 // Runs LLVM's assembly parser, into a listener or into an object file.
 #include "llvm-plugin/bridge/mc_target.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/MC/MCAsmBackend.h>
 #include <llvm/MC/MCCodeEmitter.h>
 #include <llvm/MC/MCExpr.h>
@@ -9,6 +10,7 @@
 #include <llvm/MC/MCParser/MCAsmParser.h>
 #include <llvm/MC/MCParser/MCTargetAsmParser.h>
 #include <llvm/MC/MCStreamer.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/FormattedStream.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/SourceMgr.h>
@@ -209,10 +211,19 @@ public:
     noteDirective();
   }
 
-  void emitBytes(StringRef) override { noteData(); }
-  void emitValueImpl(const MCExpr *, unsigned, SMLoc) override { noteData(); }
-  void emitFill(const MCExpr &, uint64_t, SMLoc) override { noteData(); }
-  void emitFill(const MCExpr &, int64_t, int64_t, SMLoc) override { noteData(); }
+  void emitBytes(StringRef bytes) override {
+    noteData([&] { return toHex(bytes, true); });
+  }
+  void emitValueImpl(const MCExpr *value, unsigned size, SMLoc) override {
+    noteData([&] { return formatv("{0}, in {1} bytes", spell(*value), size).str(); });
+  }
+  void emitFill(const MCExpr &count, uint64_t value, SMLoc place) override {
+    emitFill(count, 1, static_cast<int64_t>(value), place);
+  }
+  void emitFill(const MCExpr &count, int64_t size, int64_t value, SMLoc) override {
+    noteData(
+        [&] { return formatv("{0} times {1}, in {2} bytes", spell(count), value, size).str(); });
+  }
   void emitValueToAlignment(Align, int64_t, uint8_t, unsigned) override { noteDirective(); }
   void emitCodeAlignment(Align, const MCSubtargetInfo *, unsigned) override { noteDirective(); }
   void emitCommonSymbol(MCSymbol *, uint64_t, Align) override { noteDirective(); }
@@ -250,12 +261,19 @@ private:
       listener.expanded_directive(listener.context);
   }
 
-  void noteData() {
+  std::string spell(const MCExpr &value) const {
+    std::string text;
+    raw_string_ostream stream(text);
+    session.target.syntax->printExpr(stream, value);
+    return text;
+  }
+
+  void noteData(function_ref<std::string()> content) {
     noteDirective();
     if (!getCurrentSectionOnly()->isText())
       return;
     enterSection();
-    listener.data(listener.context, lineOf(getStartTokLoc()));
+    listener.data(listener.context, content().c_str(), lineOf(getStartTokLoc()));
   }
 };
 

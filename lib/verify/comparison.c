@@ -1,0 +1,43 @@
+#include "verify/comparison.h"
+
+#include <string.h>
+
+enum { MOST_DIFFERENCES = 20 };
+
+const char *comparison_cite(const Comparison *comparison, Side side, uint32_t index) {
+  const Instruction *instruction = comparison_at(comparison, side, index);
+  return arena_format(comparison->scratch, "'%s' (%s:%u)", instruction->text,
+                      instruction->location.file, instruction->location.line);
+}
+
+void comparison_object(Comparison *comparison, uint32_t index, const char *format, ...) {
+  if (comparison->differences.count == MOST_DIFFERENCES)
+    return;
+  va_list arguments;
+  va_start(arguments, format);
+  const char *message = arena_format_list(comparison->arena, format, arguments);
+  va_end(arguments);
+  APPEND(comparison->arena, &comparison->differences,
+         (Difference){comparison_at(comparison, SIDE_NEW, index), message});
+}
+
+// Offsets from one address register prove nothing, since one lane's bytes may be another's.
+Footprint comparison_footprint(const Instruction *instruction) {
+  enum { LDS = 1 << MEMORY_LDS, GLOBAL = 1 << MEMORY_GLOBAL, SCRATCH = 1 << MEMORY_SCRATCH };
+  const Opcode *opcode = instruction->opcode;
+  if (instruction->flags & INSTRUCTION_ORDERED ||
+      opcode_has(opcode, TRAIT_SIDE_EFFECTS | TRAIT_BARRIER | TRAIT_UNMODELLED | TRAIT_CALL))
+    return (Footprint){.writes = LDS | GLOBAL | SCRATCH, .orders = true};
+  uint8_t reach = GLOBAL | SCRATCH;
+  if (opcode->flags & FLAG_DS)
+    reach = LDS;
+  else if (opcode->flags & (FLAG_GLOBAL | FLAG_SCRATCH))
+    reach = opcode->flags & FLAG_GLOBAL ? GLOBAL : SCRATCH;
+  else if (opcode->flags & FLAG_FLAT)
+    reach |= LDS;
+  if (opcode_has(opcode, TRAIT_LDS_DMA))
+    return strstr(opcode->name, "STORE") ? (Footprint){.reads = LDS, .writes = reach}
+                                         : (Footprint){.reads = reach, .writes = LDS};
+  return (Footprint){.reads = opcode_has(opcode, TRAIT_LOADS) ? reach : 0,
+                     .writes = opcode_has(opcode, TRAIT_STORES) ? reach : 0};
+}
