@@ -1,11 +1,13 @@
+#include "assembly_input.h"
 #include "command.h"
 #include "dag/text.h"
 #include "emit/compilation.h"
+#include "emit/reschedule.h"
 #include "report/export.h"
 
 enum { OWN_AS };
 
-static const char inputs[] = ".ll .bc .mir .dag";
+static const char inputs[] = ".ll .bc .mir .s .dag";
 
 typedef struct Exporter {
   Invocation *invocation;
@@ -82,6 +84,11 @@ static void add_region(Exporter *exporter, const RegionResult *result) {
     APPEND(arena, &exporter->exports, export);
 }
 
+static void add_function(Exporter *exporter, const FunctionResult *result) {
+  for (uint32_t i = 0; result && i < result->regions.count; i++)
+    add_region(exporter, &result->regions.items[i]);
+}
+
 static Status finish(const Exporter *exporter) {
   Invocation *invocation = exporter->invocation;
   if (invocation->diagnostics->error_count)
@@ -101,15 +108,25 @@ static Status export_module(Exporter *exporter) {
     return STATUS_ERROR;
   Compilation compilation = {.options = invocation->options, .function = invocation->function};
   bool compiled = compilation_run(&compilation, module);
-  for (uint32_t i = 0; compiled && i < compilation.functions.count; i++) {
-    const FunctionResult *result = compilation.functions.items[i].result;
-    for (uint32_t j = 0; result && j < result->regions.count; j++)
-      add_region(exporter, &result->regions.items[j]);
-  }
+  for (uint32_t i = 0; compiled && i < compilation.functions.count; i++)
+    add_function(exporter, compilation.functions.items[i].result);
   Status status = finish(exporter);
   compilation_dispose(&compilation);
   module_dispose(module);
   return status;
+}
+
+static Status export_assembly(Exporter *exporter) {
+  Invocation *invocation = exporter->invocation;
+  Request request;
+  const Assembly *assembly = command_load_assembly(invocation, &invocation->input, &request);
+  if (!assembly)
+    return STATUS_ERROR;
+  Rescheduled done = reschedule_assembly(invocation->arena, assembly, &request,
+                                         invocation->function, invocation->diagnostics);
+  for (uint32_t i = 0; i < done.functions.count; i++)
+    add_function(exporter, &done.functions.items[i]);
+  return finish(exporter);
 }
 
 static Status export_dag(Exporter *exporter) {
@@ -149,6 +166,8 @@ static Status run(Invocation *invocation) {
   InputKind kind = invocation->input.kind;
   if (module_reads(kind))
     return export_module(&exporter);
+  if (kind == INPUT_ASSEMBLY)
+    return export_assembly(&exporter);
   if (kind == INPUT_DAG)
     return export_dag(&exporter);
   return command_fail(invocation, "expected one of %s, found %s", inputs, input_kind_name(kind));
