@@ -74,8 +74,20 @@ static void charge_stalls(Arena *arena, Stretch *stretch) {
     qsort(stretch->stalls.items, stretch->stalls.count, sizeof(Charge), compare_charges);
 }
 
+// Whether the sequence fits the model's clock even if nothing in it overlaps.
+static bool fits_clock(const Model *model, const Sequence *sequence) {
+  int64_t clocks = 0;
+  for (uint32_t i = 0; i < sequence->instructions.count; i++) {
+    const Instruction *instruction = sequence->instructions.items[i];
+    Timing timing = model_timing(model, instruction);
+    clocks += MAXIMUM(timing.latency, timing.occupancy) + model_demand(model, instruction)->barrier;
+  }
+  return clocks < INT32_MAX / 4;
+}
+
 static void run_stretch(Arena *arena, Model *model, const Sequence *sequence, Stretch *stretch) {
-  uint32_t count = sequence->instructions.count;
+  stretch->too_long = !fits_clock(model, sequence);
+  uint32_t count = stretch->too_long ? 0 : sequence->instructions.count;
   stretch->timeline =
       timeline_run(arena, model, sequence->instructions.items, count, stretch->loop);
   stretch->live = sequence->live.items;
@@ -153,7 +165,7 @@ Analysis analyze_function(Arena *arena, const Machine *machine, const Function *
                        .innermost = loop->innermost,
                        .block_count = loop->blocks.count};
     run_stretch(arena, model, &sequence, &stretch);
-    if (with_bounds)
+    if (with_bounds && !stretch.too_long)
       stretch.bound = analyze_final_bound(arena, model, fence, sequence.instructions.items,
                                           sequence.instructions.count, stretch.loop);
     APPEND(arena, &analysis.stretches, stretch);
@@ -191,7 +203,8 @@ Analysis analyze_region(Arena *arena, const Machine *machine, const Region *regi
       .name = region->block, .loop = region->in_loop, .innermost = true, .block_count = 1};
   run_stretch(arena, model, &sequence, &stretch);
   Dag dag = trip_graph(arena, region, sequence.instructions.count);
-  stretch.bound = timeline_bound(arena, model, sequence.instructions.items, &dag, stretch.loop);
+  if (!stretch.too_long)
+    stretch.bound = timeline_bound(arena, model, sequence.instructions.items, &dag, stretch.loop);
   analysis.location = stretch.location;
   APPEND(arena, &analysis.stretches, stretch);
   analysis.hot = stretch.loop && stretch.timeline.matrix_clocks ? analysis.stretches.items : NULL;

@@ -18,6 +18,7 @@ typedef struct Stretch {
   const char *name; // of its first block
   Location location;
   bool loop, innermost;
+  bool too_long; // its clocks might pass 32 bits, so it was not run
   uint32_t block_count;
   Timeline timeline;
   Bound bound;         // zero unless asked for
@@ -42,7 +43,7 @@ typedef struct Analysis {
   LIST(const Instruction *) unsupported; // the first of each opcode that the model cannot time
 } Analysis;
 
-// For final code, which runs as written. Bounds take most of the time.
+// For final code, which runs as written. Bounds take most of the time. May add to its opcode table.
 Analysis analyze_function(Arena *arena, const Machine *machine, const Function *function,
                           bool with_bounds);
 

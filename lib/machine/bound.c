@@ -63,7 +63,8 @@ static Word *choose_joins(Arena *arena, const BoundGraph *graph) {
   qsort(ranked, graph->count, sizeof *ranked, compare_descending);
   Word *joins = bitset_create(arena, graph->count + 1);
   bitset_add(joins, graph->count);
-  for (uint32_t i = 0; i < MINIMUM(graph->count, MOST_WORK / graph->count) && ranked[i] >> 32; i++)
+  for (uint32_t i = 0; i < graph->count && (i + 1) * graph->count <= MOST_WORK && ranked[i] >> 32;
+       i++)
     bitset_add(joins, (uint32_t)ranked[i]);
   return joins;
 }

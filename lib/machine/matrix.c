@@ -15,9 +15,10 @@ static bool read_shape(const char *name, Shape *shape) {
   for (const char *at = strchr(name, '_'); at; at = strchr(at + 1, '_')) {
     char *end;
     shape->rows = strtoul(at + 1, &end, 10);
-    if (end == at + 1 || *end != 'X' || !(end = strchr(end + 1, 'X')))
+    const char *last_cross = end > at + 1 && *end == 'X' ? strchr(end + 1, 'X') : NULL;
+    if (!last_cross)
       continue;
-    shape->depth = strtoul(end + 1, &end, 10);
+    shape->depth = strtoul(last_cross + 1, &end, 10);
     end += *end == '_';
     if (isdigit((unsigned char)*end) && strstr(end, "B_"))
       end = strstr(end, "B_") + 2;

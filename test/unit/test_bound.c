@@ -69,7 +69,7 @@ static void no_order_beats_the_bound(void **state) {
     arena_destroy(arena);
   }
   // A bound of 0 would be true as well.
-  assert_in_range(100 * bounds / bests, 80, 100);
+  assert_in_range(100 * bounds, 80 * bests, 100 * bests);
 }
 
 int main(int count, char **arguments) {

@@ -48,16 +48,26 @@ static SceneList scenes_of(Arena *arena, AnalysisList analyses) {
   return scenes;
 }
 
+static void diagnose_gaps(Diagnostics *diagnostics, const Analysis *analysis) {
+  for (uint32_t i = 0; i < analysis->unsupported.count; i++) {
+    const Instruction *instruction = analysis->unsupported.items[i];
+    diagnose(diagnostics, SEVERITY_WARNING, instruction->location,
+             "the model of %s has no timing for '%s', and counts only its issue",
+             analysis->machine->cpu, instruction_describe(diagnostics->arena, instruction));
+  }
+  for (uint32_t i = 0; i < analysis->stretches.count; i++)
+    if (analysis->stretches.items[i].too_long)
+      diagnose(diagnostics, SEVERITY_ERROR, analysis->location,
+               "the latencies in '%s' add up to more than the limit of %d clocks", analysis->name,
+               INT32_MAX / 4);
+}
+
 static Status finish(Invocation *invocation, const char *name, AnalysisList analyses) {
   Arena *arena = invocation->arena;
-  for (const Analysis *analysis = analyses.items; analysis < analyses.items + analyses.count;
-       analysis++)
-    for (uint32_t i = 0; i < analysis->unsupported.count; i++) {
-      const Instruction *instruction = analysis->unsupported.items[i];
-      diagnose(invocation->diagnostics, SEVERITY_WARNING, instruction->location,
-               "the model of %s has no timing for '%s', and counts only its issue",
-               analysis->machine->cpu, instruction_describe(arena, instruction));
-    }
+  for (uint32_t i = 0; i < analyses.count; i++)
+    diagnose_gaps(invocation->diagnostics, &analyses.items[i]);
+  if (invocation->diagnostics->error_count)
+    return STATUS_ERROR;
   if (invocation->own[OWN_TRACE]) {
     Text trace = {.arena = arena};
     report_trace(&trace, analyses);
