@@ -85,28 +85,40 @@ const Opcode *opcode_from_name(OpcodeTable *table, const char *name, size_t leng
 
 static bool is_name_character(char c) { return isalnum((unsigned char)c) || c == '_'; }
 
-// The opcode of one line, or NULL if it holds no instruction.
-static const Opcode *statement_opcode(OpcodeTable *table, const char *line) {
-  line += strspn(line, " \t\r");
-  size_t length = 0;
-  while (is_name_character(line[length]))
+const char *inline_asm_statement(const char *line) {
+  for (const char *last = NULL; line != last;) {
+    last = line;
+    line += strspn(line, " \t\r");
+    const char *close = starts_with(line, "/*") ? strstr(line + 2, "*/") : NULL;
+    // A label may hold colons of its own, as in loop${:uid}.
+    size_t label = strcspn(line, " \t\r\n;/");
+    while (label && line[label - 1] != ':')
+      label--;
+    line = close ? close + 2 : line + label;
+  }
+  return line;
+}
+
+// The opcode of one statement, or NULL if it is no instruction.
+static const Opcode *statement_opcode(OpcodeTable *table, const char *statement) {
+  char *text = arena_string(table->arena, statement, strcspn(statement, "\n;/"));
+  for (char *c = text; *c; c++)
+    *c = (char)(*c == '\t' || *c == ',' ? ' ' : tolower((unsigned char)*c));
+  int length = 0;
+  while (is_name_character(text[length]))
     length++;
-  if (!length || line[length] == ':')
+  if (!length)
     return NULL;
-  char name[128];
-  const char *operands = arena_string(table->arena, line + length, strcspn(line + length, "\n;/"));
   // A buffer load becomes LDS-DMA by a modifier.
-  const char *suffix = starts_with(line, "buffer_load") && strstr(operands, " lds") ? "_lds" : "";
-  size_t kept = MINIMUM(length, sizeof(name) - sizeof("_lds"));
-  for (size_t i = 0; i < kept; i++)
-    name[i] = (char)tolower((unsigned char)line[i]);
-  memcpy(name + kept, suffix, strlen(suffix) + 1);
+  const char *suffix = starts_with(text, "buffer_load") && strstr(text, " lds") ? "_lds" : "";
+  const char *name = arena_format(table->arena, "%.*s%s", length, text, suffix);
   return opcode_from_name(table, name, strlen(name));
 }
 
 const Opcode *opcode_from_inline_asm(OpcodeTable *table, const char *source, uint32_t traits) {
   Opcode *opcode = opcode_add(table, "INLINEASM", 0, traits);
   for (const char *line = source; *line; line += *line == '\n') {
+    line = inline_asm_statement(line);
     const Opcode *part = statement_opcode(table, line);
     if (part) {
       APPEND(table->arena, &opcode->parts, part);

@@ -101,6 +101,8 @@ Opcode *opcode_add(OpcodeTable *table, const char *name, uint64_t flags, uint32_
 const Opcode *opcode_from_name(OpcodeTable *table, const char *name, size_t length);
 // `traits` are what the statement declares; the mnemonics in `source` supply the rest.
 const Opcode *opcode_from_inline_asm(OpcodeTable *table, const char *source, uint32_t traits);
+// Where the statement of a line starts, after any labels and /* */ comments.
+const char *inline_asm_statement(const char *line);
 
 // With `as_llvm`, the answer is LLVM 22's, to which inline assembly has no class and LDS-DMA is a
 // VMEM read and write that no mask with ALU or VALU accepts.

@@ -87,7 +87,7 @@ static WaitCounts written_wait(WaitEncoding encoding, char *line) {
 WaitCounts wait_from_inline_asm(WaitEncoding encoding, const char *source) {
   WaitCounts wait = {0};
   while (*source) {
-    source += strspn(source, " \t\r\n");
+    source = inline_asm_statement(source + strspn(source, "\n"));
     char line[128] = {0};
     size_t length = MINIMUM(strcspn(source, "\n;/"), sizeof(line) - 1);
     for (size_t i = 0; i < length; i++)
