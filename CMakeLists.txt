@@ -4,6 +4,7 @@ project(iglp VERSION 0.1.0 DESCRIPTION "Instruction scheduler for AMD matrix-cor
 
 option(IGLP_WERROR "Treat compiler warnings as errors" OFF)
 option(IGLP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(IGLP_INSTALL "Add the rules to install and to package" ${PROJECT_IS_TOP_LEVEL})
 option(IGLP_LLVM "Build the plugin and the tool, which need LLVM 22" ON)
 set(IGLP_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=, such as address,undefined")
 
@@ -18,7 +19,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
@@ -39,18 +42,23 @@ macro(iglp_sources variable)
 endmacro()
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(IGLP_JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 # Every layer that needs no LLVM.
 iglp_sources(core_sources lib/support/*.c lib/program/*.c lib/dag/*.c lib/machine/*.c lib/verify/*.c
              lib/pipeline/*.c strategies/*.c lib/schedule/*.c lib/driver/*.c)
 add_library(iglp_core STATIC ${core_sources})
-target_link_libraries(iglp_core PUBLIC PkgConfig::JANSSON)
+target_link_libraries(iglp_core PUBLIC PkgConfig::IGLP_JANSSON)
 
 include(cmake/library.cmake)
 
 if(IGLP_LLVM)
   include(cmake/llvm.cmake)
+endif()
+
+include(cmake/exports.cmake)
+if(IGLP_INSTALL)
+  include(cmake/install.cmake)
 endif()
 
 if(IGLP_TESTS)

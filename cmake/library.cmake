@@ -17,7 +17,8 @@ add_custom_command(OUTPUT ${whole_library}
   COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${whole_library}
   DEPENDS iglp_api $<TARGET_OBJECTS:iglp_api> iglp_core COMMAND_EXPAND_LISTS VERBATIM)
 add_library(iglp_static STATIC ${whole_library})
-target_link_libraries(iglp_static PRIVATE PkgConfig::JANSSON)
+target_link_libraries(iglp_static PRIVATE $<BUILD_INTERFACE:PkgConfig::IGLP_JANSSON>
+                      $<INSTALL_INTERFACE:jansson>)
 
 foreach(library iglp_shared iglp_static)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME iglp LINKER_LANGUAGE C)

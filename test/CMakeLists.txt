@@ -15,6 +15,10 @@ foreach(source ${unit_tests})
 endforeach()
 
 add_subdirectory(api)
+add_subdirectory(fuzz)
+if(IGLP_INSTALL AND IGLP_LLVM AND NOT IGLP_SANITIZE)
+  add_subdirectory(install)
+endif()
 
 if(IGLP_LLVM)
   add_library(mutation_oracle MODULE oracle/mutation.cpp)
