@@ -1,0 +1,18 @@
+# Each fuzz_NAME.c is a test that replays seeds/NAME; with the `fuzzer-no-link` sanitizer, as from
+# utils/fuzz, it is a libFuzzer program.
+iglp_sources(targets fuzz_*.c)
+add_library(iglp_fuzz_support OBJECT fuzz.c)
+foreach(source ${targets})
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE iglp_fuzz_support iglp_test_support)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  if(IGLP_SANITIZE MATCHES "fuzzer-no-link")
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(${name} PRIVATE replay.c)
+    string(REPLACE "fuzz_" "seeds/" folder ${name})
+    iglp_sources(seeds ${folder}/*)
+    add_test(NAME ${name} COMMAND ${name} ${seeds})
+  endif()
+endforeach()
