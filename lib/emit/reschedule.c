@@ -2,11 +2,14 @@
 
 #include "driver/check.h"
 #include "emit/rewrite.h"
+#include "verify/equivalence.h"
 
 // NULL if the function's new text is right; else the objection.
 static const char *objection_to(Arena *arena, const Machine *machine, const Function *before,
                                 const Function *after, uint32_t faults_left) {
-  (void)before;
+  DifferenceList differences = equivalence_compare(arena, machine->wait_encoding, before, after);
+  if (differences.count)
+    return differences.items[0].message;
   FindingList findings = check_function(arena, machine, after, 0);
   if (findings_count(findings, SEVERITY_ERROR) <= faults_left)
     return NULL;

@@ -228,3 +228,8 @@ bool hazard_rule_applies(const HazardRule *rule, const Machine *machine) {
 bool hazard_counts_vector_instructions(const Machine *machine) {
   return machine->architecture >= ARCHITECTURE_GFX11;
 }
+
+// The matrix pipe is in order. On gfx908, LLVM 22 does not count on that.
+bool hazard_results_hide(const Machine *machine) {
+  return machine->architecture != ARCHITECTURE_GFX908;
+}

@@ -130,4 +130,7 @@ bool hazard_rule_applies(const HazardRule *rule, const Machine *machine);
 // Whether distances on this machine count VALU instructions, and are filled with v_nop.
 bool hazard_counts_vector_instructions(const Machine *machine);
 
+// Whether an MFMA's result hides an earlier one in the same registers from the rules.
+bool hazard_results_hide(const Machine *machine);
+
 #endif

@@ -1,0 +1,84 @@
+// The wait-state observer's state, which its files share.
+#ifndef IGLP_MACHINE_HAZARD_STATE_H
+#define IGLP_MACHINE_HAZARD_STATE_H
+
+#include "machine/hazard.h"
+#include "machine/hazard_trackers.h"
+
+typedef uint64_t RuleSet;
+enum { MOST_RULES = 64, VARIANT_BY_OPERANDS = HAZARD_VARIANTS };
+
+typedef enum Spacer { SPACER_NONE, SPACER_NOP, SPACER_DEPENDENCY_WAIT } Spacer;
+
+// What has become of an MFMA's result.
+typedef enum Fate {
+  FATE_NONE, // the access is of another kind
+  FATE_WHOLE,
+  FATE_REMNANT,     // a later MFMA overwrote the rest of it
+  FATE_OVERWRITTEN, // by a shorter one; only caution still guards it
+} Fate;
+
+typedef struct OpcodeFacts {
+  RuleSet produces, consumes, arms, clears, half_clears;
+  Cast cast;
+  uint8_t worth; // as distance; s_nop adds its operand
+  uint8_t variant;
+  uint8_t spacer;
+} OpcodeFacts;
+
+// One register access of an earlier instruction, or with no cells the instruction itself.
+typedef struct Exposure {
+  RuleSet rules;
+  RuleSet marked; // those of the rules for which the instruction that they name has come between
+  Word signature;
+  const Instruction *producer;
+  uint32_t cell;
+  uint16_t count;
+  uint8_t fate;
+  uint8_t variant;
+  uint8_t reach;  // the distance at which the last of the rules lapses
+  uint32_t since; // the position that follows the producer
+} Exposure;
+
+struct HazardState {
+  LIST(Exposure) open; // some may have lapsed, and all have that are before `oldest`
+  uint32_t oldest;
+  uint32_t position;
+  OpcodeFacts *facts;
+  Arena *arena;
+  const Machine *machine;
+  bool by_vector;
+  RuleSet produced_in[ROLE_COUNT], consumed_in[ROLE_COUNT], at[PLACE_COUNT];
+  RuleSet whole_producer, whole_consumer, cured;
+  const HazardRule *rules[MOST_RULES];
+  uint8_t distance[HAZARD_VARIANTS][MOST_RULES];
+  const HazardRule *replay_rules[2], *scalar_rule; // by caution; NULL where they do not apply
+  uint32_t replay_window;
+  ReplayRun replay;
+  ScalarWrites scalar;
+};
+
+// Ranges whose signatures share no bit do not overlap. A bit stands for four cells.
+static inline Word signature_of(const Operand *operand) {
+  uint32_t first = operand->cell / 4;
+  uint32_t width = (operand->cell + operand->count + 3) / 4 - first;
+  Word run = width < 64 ? ((Word)1 << width) - 1 : ~(Word)0;
+  return operand->count ? run << first % 64 | run >> (-first % 64) : 0;
+}
+
+static inline bool has_lapsed(const HazardState *state, const Exposure *exposure) {
+  return state->position - exposure->since >= exposure->reach;
+}
+
+// Copies the exposures that have not lapsed, and returns their number.
+static inline uint32_t gather_open(const HazardState *state, Exposure *into) {
+  uint32_t count = 0;
+  for (uint32_t i = state->oldest; i < state->open.count; i++)
+    if (!has_lapsed(state, &state->open.items[i]))
+      into[count++] = state->open.items[i];
+  return count;
+}
+
+void hazards_peek(const void *opaque, const Instruction *instruction, Cost *cost);
+
+#endif
