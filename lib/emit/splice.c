@@ -222,7 +222,7 @@ Splice splice_region(Arena *arena, const Assembly *assembly, uint32_t function, 
   const Origin *origins = assembly->origins[function] + first;
   const Instruction *old = assembly->functions.items[function]->instructions.items + first;
   uint32_t old_count = end - first, next = 0;
-  Slice whole = {0};
+  Slice whole = {assembly->text, assembly->text};
   const Slot *slots = find_slots(arena, assembly, origins, old_count, &whole);
   Splice splice = {(uint32_t)(whole.begin - assembly->text), (uint32_t)(whole.end - assembly->text),
                    (Text){.arena = arena}};

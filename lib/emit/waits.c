@@ -18,12 +18,13 @@ Padder padder_create(Arena *arena, const Machine *machine, OpcodeTable *opcodes)
 static Instruction make_padding(const Padder *padder, const char *text, Needs needs) {
   Operand immediate = {.flags = OPERAND_IMMEDIATE};
   Instruction made = {.opcode = padder->wait, .operand_count = 1, .id = NONE, .text = text};
+  made.wait = wait_from_inline_asm(padder->machine->wait_encoding, text);
   if (starts_with(text, "s_nop")) {
     made.opcode = padder->scalar_nop;
     immediate.value = MINIMUM(needs.wait_states, LONGEST_NOP) - 1;
   } else if (starts_with(text, "v_nop")) {
     made.opcode = padder->vector_nop;
-  } else if (!(made.wait = wait_from_inline_asm(padder->machine->wait_encoding, text)).counters) {
+  } else if (!made.wait.counters) {
     made.opcode = padder->dependency_wait;
     immediate.value = dependency_counters_encode(needs.dependency_counters);
   }

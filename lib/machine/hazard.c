@@ -178,7 +178,8 @@ static void expose_operands(HazardState *state, const OpcodeFacts *facts,
       rules = state->produced_in[hazard_write_role(facts->cast, instruction)];
     if (by_reading && (operand->flags & (OPERAND_READ | OPERAND_IMPLICIT)) == OPERAND_READ)
       rules |= state->produced_in[hazard_read_role(facts->cast, instruction, i)];
-    if (rules && (rules &= facts->produces & state->at[hazard_place(operand)]))
+    rules &= rules ? facts->produces & state->at[hazard_place(operand)] : 0;
+    if (rules)
       expose(state, instruction, operand, rules, variant);
   }
 }
