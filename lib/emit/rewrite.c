@@ -75,6 +75,26 @@ static int32_t measure(Rewriter *rewriter, uint32_t b, bool in_loop) {
   return clocks;
 }
 
+// A write may leave lanes as they were, so even one that nothing reads keeps its place among the
+// others. SCC has no lanes.
+static void order_writes(Arena *arena, const Region *region, EdgeList *edges) {
+  Arena *scratch = arena_scratch(arena);
+  uint32_t *unread = NEW(scratch, uint32_t, region->cell_count); // its writer, plus 1
+  for (uint32_t node = 0; node < region->count; node++) {
+    uint32_t linked = 0;
+    FOR_EACH_CELL (cell, &region->instructions[node], OPERAND_READ)
+      unread[cell] = 0; // the edges to and from the reader order it
+    FOR_EACH_CELL (cell, &region->instructions[node], OPERAND_WRITE) {
+      uint32_t earlier = unread[cell];
+      if (earlier && earlier != linked && earlier != node + 1 && cell != CELL_SCC)
+        APPEND(arena, edges, (Edge){earlier - 1, node, EDGE_OUTPUT});
+      linked = earlier;
+      unread[cell] = node + 1;
+    }
+  }
+  arena_destroy(scratch);
+}
+
 static Region *make_region(Rewriter *rewriter, const Span *span) {
   Arena *arena = rewriter->arena;
   Region *region = region_from_span(arena, &rewriter->surroundings, span);
@@ -93,6 +113,7 @@ static Region *make_region(Rewriter *rewriter, const Span *span) {
   EdgeList edges = {0};
   derive_dependences(arena, region, &edges);
   derive_wait_orders(arena, region, &edges);
+  order_writes(arena, region, &edges);
   region->dag = dag_build(arena, region->count, edges);
   return region;
 }
@@ -198,7 +219,7 @@ static void prepare(Rewriter *rewriter) {
   Arena *scratch = rewriter->scratch;
   const Machine *machine = rewriter->request->machine;
   const Function *input = &rewriter->input;
-  rewriter->padder = padder_create(rewriter->arena, machine, input->opcodes);
+  rewriter->padder = padder_create(rewriter->arena, machine, input);
   rewriter->surroundings = surroundings_find(rewriter->arena, input, machine);
   rewriter->outstanding = outstanding_solve(scratch, machine, input);
   rewriter->flow = flow_solve(scratch, machine, input, MEND_NONE);

@@ -6,13 +6,20 @@
 
 enum { EVERY_SPACE = (1 << SPACE_COUNT) - 1 };
 
-Padder padder_create(Arena *arena, const Machine *machine, OpcodeTable *opcodes) {
+Padder padder_create(Arena *arena, const Machine *machine, const Function *function) {
+  OpcodeTable *opcodes = function->opcodes;
+  bool has_flat = false;
+  for (uint32_t i = 0; i < function->instructions.count; i++) {
+    uint64_t flags = function->instructions.items[i].opcode->flags;
+    has_flat |= (flags & (FLAG_FLAT | FLAG_GLOBAL | FLAG_SCRATCH)) == FLAG_FLAT;
+  }
   return (Padder){arena,
                   machine,
                   opcode_add(opcodes, "S_WAITCNT", FLAG_SALU, 0),
                   opcode_add(opcodes, "S_NOP", FLAG_SALU, 0),
                   opcode_add(opcodes, "V_NOP", FLAG_VALU, 0),
-                  opcode_add(opcodes, "S_WAITCNT_DEPCTR", FLAG_SALU, 0)};
+                  opcode_add(opcodes, "S_WAITCNT_DEPCTR", FLAG_SALU, 0),
+                  has_flat};
 }
 
 static Instruction make_padding(const Padder *padder, const char *text, Needs needs) {
@@ -201,6 +208,8 @@ typedef struct Restorer {
 
 static void pay_owed(Restorer *restorer, WaitCounts *wait) {
   WaitCounts owed = restorer->owed;
+  if (restorer->padder->has_flat)
+    owed = (WaitCounts){.counters = owed.counters};
   for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
     if (wait_has(owed, counter) && owed.count[counter] < restorer->proved[counter])
       wait_require(wait, counter,

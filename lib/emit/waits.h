@@ -20,10 +20,13 @@ typedef struct Padder {
   Arena *arena;
   const Machine *machine;
   const Opcode *wait, *scalar_nop, *vector_nop, *dependency_wait;
+  // The function has a flat access. It may leave either of its counters at once, so only a wait for
+  // 0 is trusted to guard memory.
+  bool has_flat;
 } Padder;
 
-// Adds its opcodes to the table, so it comes before the observers.
-Padder padder_create(Arena *arena, const Machine *machine, OpcodeTable *opcodes);
+// Adds its opcodes to the function's table, so it comes before the observers.
+Padder padder_create(Arena *arena, const Machine *machine, const Function *function);
 
 // At the start of each block.
 Outstanding *outstanding_solve(Arena *arena, const Machine *machine, const Function *function);
