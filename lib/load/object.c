@@ -88,6 +88,21 @@ static Instruction decode_word(Reader *reader, const uint8_t *bytes) {
                                                     bytes[0], bytes[1], bytes[2], bytes[3]));
 }
 
+// Where one encoding has two spellings, takes the one that compilers write.
+static void respell(Arena *arena, Instruction *instruction) {
+  static const struct {
+    const char *start, *end, *usual;
+  } table[] = {{"s_load_", " null", " 0x0"},
+               {"s_buffer_load_", " null", " 0x0"},
+               {"s_barrier_wait", " 0xffff", " -1"}};
+  for (size_t i = 0; i < COUNT_OF(table); i++) {
+    const char *text = instruction->text;
+    if (starts_with(text, table[i].start) && strcmp(strrchr(text, ' '), table[i].end) == 0)
+      instruction->text =
+          arena_format(arena, "%.*s%s", (int)(strrchr(text, ' ') - text), text, table[i].usual);
+  }
+}
+
 static void disassemble_section(Reader *reader, Section *section) {
   Listing *listing = &reader->listing;
   size_t words = section->size / 4;
@@ -102,6 +117,7 @@ static void disassemble_section(Reader *reader, Section *section) {
                                        : decode_word(reader, section->bytes + 4 * word),
                    .label = NONE,
                    .starts_section = word == 0};
+    respell(reader->arena, &entry.instruction);
     entry.instruction.location.file = reader->assembly->path;
     if (opcode_has(entry.instruction.opcode, TRAIT_BRANCH) && size == 4 && from.operand_count &&
         from.operands[0].kind == MC_IMMEDIATE)

@@ -40,6 +40,6 @@ Footprint comparison_footprint(const Instruction *instruction);
 void comparison_check_values(Comparison *comparison);
 // These two need every instruction to be paired.
 void comparison_check_waits(Comparison *comparison);
-void comparison_check_counts(Comparison *comparison);
+void comparison_check_padding(Comparison *comparison);
 
 #endif

@@ -5,9 +5,10 @@
 #include "verify/comparison.h"
 
 #include "support/bitset.h"
+#include "support/text.h"
 
+#include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
   CELL_MEMORY = CELL_FIRST_VIRTUAL,
@@ -94,12 +95,29 @@ static void write_results(Runner *runner, Side side, uint32_t first_input, uint3
       runner->values[side][inputs->items[i].cell] = value;
 }
 
+// As a 16-bit operand, v1.l is another spelling of v1, and the one that objects get.
+static const char *without_low_halves(Arena *arena, const char *text) {
+  Text plain = {.arena = arena};
+  for (const char *at = text; (at = strstr(at, ".l")); at += 2) {
+    if (isdigit((unsigned char)at[-1]) && !isalnum((unsigned char)at[2])) {
+      text_append(&plain, text, (size_t)(at - text));
+      text = at + 2;
+    }
+  }
+  if (!plain.length)
+    return text;
+  text_print(&plain, "%s", text);
+  return text_string(&plain);
+}
+
 // A branch within the function is known by its successors, whatever its label is called.
-static const char *key_of(const Instruction *instruction, const Block *block) {
+static const char *key_of(const Runner *runner, const Instruction *instruction,
+                          const Block *block) {
   const Opcode *opcode = instruction->opcode;
   bool is_local = opcode_has(opcode, TRAIT_BRANCH) &&
                   block->successors.count > !opcode_has(opcode, TRAIT_NO_FALL_THROUGH);
-  return is_local ? opcode->name : instruction->text;
+  return is_local ? opcode->name
+                  : without_low_halves(runner->comparison->scratch, instruction->text);
 }
 
 static int compare_records(const void *first, const void *second) {
@@ -127,7 +145,7 @@ static void run_original(Runner *runner) {
     const Instruction *instruction = comparison_at(runner->comparison, SIDE_OLD, i);
     if (only_paces(instruction))
       continue;
-    Record record = {key_of(instruction, block), i, .first_input = inputs->count};
+    Record record = {key_of(runner, instruction, block), i, .first_input = inputs->count};
     add_inputs(runner, SIDE_OLD, instruction);
     record.input_count = inputs->count - record.first_input;
     write_results(runner, SIDE_OLD, record.first_input, i);
@@ -213,7 +231,7 @@ static void run_changed(Runner *runner) {
       continue;
     inputs->count = 0;
     add_inputs(runner, SIDE_NEW, instruction);
-    const Record *record = find_record(runner, key_of(instruction, block));
+    const Record *record = find_record(runner, key_of(runner, instruction, block));
     if (!record) {
       const Location *start =
           &comparison_at(comparison, SIDE_OLD, runner->blocks[SIDE_OLD]->first)->location;

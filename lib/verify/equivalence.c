@@ -31,7 +31,7 @@ static void check_blocks(Comparison *comparison) {
 DifferenceList equivalence_compare(Arena *arena, WaitEncoding encoding, const Function *original,
                                    const Function *changed) {
   static void (*const steps[])(Comparison *) = {check_blocks, comparison_check_values,
-                                                comparison_check_waits, comparison_check_counts};
+                                                comparison_check_waits, comparison_check_padding};
   Comparison comparison = {.arena = arena,
                            .scratch = arena_scratch(arena),
                            .encoding = encoding,

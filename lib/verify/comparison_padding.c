@@ -1,3 +1,5 @@
+// The padding that the hazard rules do not judge.
+//
 // s_delay_alu and s_clause name other instructions by counting, so they go stale when those move.
 // One is good if it names what an original one named, or if it is true as it stands.
 #include "verify/comparison.h"
@@ -109,10 +111,35 @@ static bool stood_before(const Comparison *comparison, uint32_t block, uint32_t 
   return false;
 }
 
-void comparison_check_counts(Comparison *comparison) {
+static uint32_t nops_above(const Function *function, uint32_t index) {
+  uint32_t states = 0;
+  while (index-- > 0 && opcode_is(function->instructions.items[index].opcode, "S_NOP"))
+    states += (uint32_t)function->instructions.items[index].operands[0].value + 1;
+  return states;
+}
+
+// The hazard rules cannot vouch for these, so they keep the nops that stood right above them. From
+// gfx11 on, the message that frees a wave's VGPRs may need one.
+static void check_nops(Comparison *comparison, uint32_t index) {
+  const Opcode *opcode = comparison_at(comparison, SIDE_NEW, index)->opcode;
+  if (!opcode_has(opcode, TRAIT_UNMODELLED) &&
+      !(comparison->encoding != WAITS_GFX9 && opcode_is(opcode, "S_SENDMSG")))
+    return;
+  uint32_t partner = comparison->partners[SIDE_NEW][index];
+  uint32_t had = nops_above(comparison->functions[SIDE_OLD], partner);
+  uint32_t has = nops_above(comparison->functions[SIDE_NEW], index);
+  if (has < had)
+    comparison_object(
+        comparison, index,
+        "it follows %u wait states of s_nop, and %s followed %u; no rule says how many it needs",
+        has, comparison_cite(comparison, SIDE_OLD, partner), had);
+}
+
+void comparison_check_padding(Comparison *comparison) {
   const Function *new = comparison->functions[SIDE_NEW];
   for (uint32_t b = 0; b < new->blocks.count; b++) {
     for (uint32_t i = new->blocks.items[b].first; i < new->blocks.items[b].end; i++) {
+      check_nops(comparison, i);
       const Opcode *opcode = new->instructions.items[i].opcode;
       bool is_clause = opcode_is(opcode, "S_CLAUSE");
       if (!is_clause && !opcode_is(opcode, "S_DELAY_ALU"))
