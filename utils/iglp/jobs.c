@@ -38,10 +38,9 @@ static Text drain(Arena *arena, FILE *file) {
   Text text = {.arena = arena};
   if (!file)
     return text;
-  rewind(file);
   char buffer[65536];
-  for (size_t count; (count = fread(buffer, 1, sizeof buffer, file));)
-    text_append(&text, buffer, count);
+  for (ssize_t count; (count = pread(fileno(file), buffer, sizeof buffer, (off_t)text.length)) > 0;)
+    text_append(&text, buffer, (size_t)count);
   fclose(file);
   return text;
 }
