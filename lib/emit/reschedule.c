@@ -46,7 +46,10 @@ static void verify(Arena *arena, const Assembly *assembly, const Machine *machin
   const Assembly *again = assembly_load(scratch, assembly->path, text_string(&text), text.length,
                                         assembly->target_id, &complaints);
   const char *failure = NULL;
-  if (!again)
+  // Only layout shows that a branch has grown too long. A snippet may never have assembled.
+  size_t size = 0;
+  if (!again || (!assembly_to_object(scratch, again, &size, &complaints) &&
+                 assembly_to_object(scratch, assembly, &size, &(Diagnostics){.arena = scratch})))
     failure = complaints.list.items[complaints.list.count - 1].message;
   else if (again->functions.count != assembly->functions.count)
     failure = "the file has other functions than before";

@@ -9,6 +9,7 @@ typedef struct Scanner {
   uint32_t at, end;
   uint32_t line, line_begin;
   uint32_t open_bodies, open_conditions;
+  Piece *unclosed;
 } Scanner;
 
 static bool in_word(char c) {
@@ -28,6 +29,19 @@ static void advance(Scanner *scanner) {
   }
 }
 
+static Piece start_piece(const Scanner *scanner, PieceKind kind) {
+  return (Piece){.begin = scanner->at,
+                 .line = scanner->line,
+                 .column = scanner->at - scanner->line_begin + 1,
+                 .kind = kind,
+                 .conditional = scanner->open_conditions > 0};
+}
+
+static void note_unclosed(Scanner *scanner, Piece start) {
+  if (!scanner->unclosed->line)
+    *scanner->unclosed = start;
+}
+
 static bool looking_at(const Scanner *scanner, char first, char second) {
   return scanner->text[scanner->at] == first && scanner->text[scanner->at + 1] == second;
 }
@@ -37,8 +51,11 @@ static void skip_blanks(Scanner *scanner) {
   while (scanner->at < scanner->end) {
     char c = scanner->text[scanner->at];
     if (looking_at(scanner, '/', '*')) {
+      Piece start = start_piece(scanner, PIECE_COMMENT);
       for (scanner->at += 2; scanner->at < scanner->end && !looking_at(scanner, '*', '/');)
         advance(scanner);
+      if (scanner->at == scanner->end)
+        note_unclosed(scanner, start);
       scanner->at = MINIMUM(scanner->at + 2, scanner->end);
     } else if (c == ' ' || c == '\t' || c == '\r') {
       scanner->at++;
@@ -55,23 +72,21 @@ static bool statement_ends(const Scanner *scanner) {
 
 static void skip_token(Scanner *scanner) {
   const char *text = scanner->text;
+  Piece start = start_piece(scanner, PIECE_STATEMENT);
   char first = text[scanner->at++];
-  if (first == '"') {
+  if (first == '\'' && text[scanner->at] >= ' ' && text[scanner->at + 1] == '\'') {
+    scanner->at += 2;
+  } else if (first == '"') {
     while (scanner->at < scanner->end && text[scanner->at] != '"' && text[scanner->at] != '\n')
       scanner->at += text[scanner->at] == '\\' && text[scanner->at + 1] >= ' ' ? 2 : 1;
-    scanner->at += text[scanner->at] == '"';
+    if (text[scanner->at] == '"')
+      scanner->at++;
+    else
+      note_unclosed(scanner, start);
   } else if (in_word(first)) {
     while (in_word(text[scanner->at]))
       scanner->at++;
   }
-}
-
-static Piece start_piece(const Scanner *scanner, PieceKind kind) {
-  return (Piece){.begin = scanner->at,
-                 .line = scanner->line,
-                 .column = scanner->at - scanner->line_begin + 1,
-                 .kind = kind,
-                 .conditional = scanner->open_conditions > 0};
 }
 
 static Piece scan_statement(Scanner *scanner) {
@@ -114,8 +129,10 @@ static void add_statement(Arena *arena, Scanner *scanner, Outline *outline) {
   scanner->open_bodies += is_directive && is_one_of(text, &piece, openers);
 }
 
-Outline outline_scan(Arena *arena, const char *text, uint32_t begin, uint32_t end) {
-  Scanner scanner = {.text = text, .at = begin, .end = end, .line = 1, .line_begin = begin};
+Outline outline_scan(Arena *arena, const char *text, uint32_t begin, uint32_t end,
+                     Piece *unclosed) {
+  Scanner scanner = {
+      .text = text, .at = begin, .end = end, .line = 1, .line_begin = begin, .unclosed = unclosed};
   Outline outline = {0};
   while (scanner.at < end) {
     bool alone = true;

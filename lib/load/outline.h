@@ -21,7 +21,8 @@ typedef struct Piece {
 typedef LIST(Piece) Outline;
 
 // `text` ends in a null byte, and its lines in a line feed. The scan starts at `begin`.
-Outline outline_scan(Arena *arena, const char *text, uint32_t begin, uint32_t end);
+// `unclosed` gets the start of the first string or comment that has no end, if there is one.
+Outline outline_scan(Arena *arena, const char *text, uint32_t begin, uint32_t end, Piece *unclosed);
 
 // Whether the piece's first word is `word`, in either case.
 bool piece_is(const char *text, const Piece *piece, const char *word);

@@ -83,12 +83,19 @@ bool source_open(Source *source, Arena *arena, Arena *scratch, Assembly *assembl
   char *text = arena_string(scratch, assembly->text, length);
   uint32_t begin = starts_with(text, "\xEF\xBB\xBF") ? 3 : 0;
   even_out_lines(text + begin, length - begin);
+  Piece unclosed = {0};
   *source = (Source){.text = text,
-                     .outline = outline_scan(scratch, text, begin, (uint32_t)length),
+                     .outline = outline_scan(scratch, text, begin, (uint32_t)length, &unclosed),
                      .for_llvm = {.path = assembly->path,
                                   .text = text + begin,
                                   .length = length - begin,
                                   .most_repeats = LIMIT_ASSEMBLY_REPEATS}};
+  // Among operands, either would make LLVM's parser look for the line's end for ever.
+  if (unclosed.line)
+    return diagnose(diagnostics, SEVERITY_ERROR,
+                    (Location){assembly->path, unclosed.line, unclosed.column},
+                    "expected an end to this %s, found none",
+                    unclosed.kind == PIECE_COMMENT ? "comment" : "string");
   if (!source->outline.count)
     return diagnose(diagnostics, SEVERITY_ERROR, file, "expected instructions, found none");
   Declared declared = read_declarations(scratch, source, text);
