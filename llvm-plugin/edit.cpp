@@ -77,17 +77,34 @@ void edit(Host *host, const Edits *edits) {
   }
 }
 
-// The allocator works out its reserved registers afresh from these attributes.
-void cap_registers(Host *host, uint32_t count, bool vgprs_only) {
-  llvm::Function &declared = host->function.getFunction();
-  if (auto uncapped = std::exchange(host->memory.uncapped, std::nullopt))
-    declared.setAttributes(*uncapped);
-  if (!count)
-    return;
-  host->memory.uncapped = declared.getAttributes();
-  declared.addFnAttr("amdgpu-num-vgpr", std::to_string(count));
-  if (vgprs_only)
-    declared.addFnAttr("amdgpu-agpr-alloc", "0");
+void suggest_vgprs(Host *host, const uint32_t *first_vgprs) {
+  llvm::MachineRegisterInfo &uses = host->function.getRegInfo();
+  const llvm::TargetRegisterInfo &registers = *uses.getTargetRegisterInfo();
+  for (auto [index, virtual_register] : llvm::enumerate(host->registers)) {
+    if (first_vgprs[index] == no_index)
+      continue;
+    llvm::MCRegister first = host->names.register_class("VGPR_32")->getRegister(first_vgprs[index]);
+    for (llvm::MCRegister tuple : registers.superregs_inclusive(first))
+      if (uses.getRegClass(virtual_register)->contains(tuple) &&
+          registers.getEncodingValue(tuple) == registers.getEncodingValue(first)) {
+        // LLVM drops a plain first hint in favour of copies, but keeps what follows one of a kind
+        // that it does not know.
+        constexpr unsigned unknown_kind = 0x161;
+        uses.setRegAllocationHint(virtual_register, unknown_kind, tuple);
+        uses.addRegAllocationHint(virtual_register, tuple);
+      }
+  }
+}
+
+void set_attribute(Host *host, const char *name, const char *value) {
+  if (!host->memory.attributes)
+    host->memory.attributes = host->function.getFunction().getAttributes();
+  host->function.getFunction().addFnAttr(name, value);
+}
+
+void restore_attributes(Host *host) {
+  if (auto attributes = std::exchange(host->memory.attributes, std::nullopt))
+    host->function.getFunction().setAttributes(*attributes);
 }
 
 } // namespace iglp

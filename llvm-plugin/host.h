@@ -51,7 +51,7 @@ private:
 struct Memory {
   llvm::DenseMap<const llvm::MachineInstr *, uint32_t> ids;
   std::vector<llvm::DebugLoc> hint_locations;
-  std::optional<llvm::AttributeList> uncapped;
+  std::optional<llvm::AttributeList> attributes; // as they were
 };
 
 } // namespace iglp
@@ -90,7 +90,9 @@ void unpin(llvm::MachineFunction &function, const Names &names);
 
 // edit.cpp
 void edit(Host *host, const Edits *edits);
-void cap_registers(Host *host, uint32_t count, bool vgprs_only);
+void suggest_vgprs(Host *host, const uint32_t *first_vgprs);
+void set_attribute(Host *host, const char *name, const char *value);
+void restore_attributes(Host *host);
 
 // options.cpp. The strings live as long as the function's module.
 Options options_of(const llvm::Function &function);

@@ -19,8 +19,9 @@ extern "C" {
 namespace iglp {
 namespace {
 
-constexpr HostCalls calls = {snapshot, erase_hints, remember_ids, recall_ids, dependences,
-                             reorder,  mark,        pin,          edit,       cap_registers};
+constexpr HostCalls calls = {snapshot,    erase_hints,   remember_ids,  recall_ids,
+                             dependences, reorder,       mark,          pin,
+                             edit,        suggest_vgprs, set_attribute, restore_attributes};
 
 // What the passes share. LLVM takes one function through all four before it starts the next.
 struct State : llvm::ImmutablePass {

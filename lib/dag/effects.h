@@ -21,14 +21,4 @@ Effects effects_of(WaitEncoding encoding, const Instruction *instruction);
 // holds those of each node.
 Word *effects_find_asm_consumers(Arena *arena, const Region *region, const Effects *effects);
 
-// Visits the cells of the operands that have one of the flags in `wanted`, in the operands' order.
-// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name
-#define FOR_EACH_CELL(name, instruction, wanted)                                                   \
-  for (const Operand *name##_of = (instruction)->operands;                                         \
-       name##_of - (instruction)->operands < (instruction)->operand_count; name##_of++)            \
-    for (uint32_t name = name##_of->cell,                                                          \
-                  name##_end = name + (name##_of->flags & (wanted) ? name##_of->count : 0);        \
-         name < name##_end; name++)
-// NOLINTEND(bugprone-macro-parentheses)
-
 #endif

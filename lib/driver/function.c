@@ -1,6 +1,5 @@
 #include "driver/function.h"
 
-#include "dag/effects.h"
 #include "support/limits.h"
 
 // Each region of a loop is modelled with the rest of its trip. Past this many instructions in one

@@ -27,9 +27,11 @@ typedef struct HostCalls {
   // Keeps the compiler's last scheduler from moving the region's instructions.
   void (*pin)(Host *host, const uint32_t *ids, uint32_t count);
   void (*edit)(Host *host, const Edits *edits);
-  // Gives the allocator "amdgpu-num-vgpr"=`count`, and with `vgprs_only` no AGPRs. A count of 0
-  // puts back what the function had.
-  void (*cap_registers)(Host *host, uint32_t count, bool vgprs_only);
+  // Asks the allocator to start each register at this VGPR, where it is not NONE.
+  void (*suggest_vgprs)(Host *host, const uint32_t *first_vgprs);
+  // Changes one of the function's attributes, which the allocator reads, until they are restored.
+  void (*set_attribute)(Host *host, const char *name, const char *value);
+  void (*restore_attributes)(Host *host);
 } HostCalls;
 
 #endif

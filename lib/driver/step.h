@@ -19,8 +19,8 @@ bool step_may_edit(const Compile *compile);
 // Applies the edits if the checker proves them, and says whether it did.
 bool step_edit(Compile *compile, Arena *arena, const Function *function, const Edits *edits);
 
-// With the orders fixed, helps the register allocator to stay within the limits.
-void step_prepare_allocation(Compile *compile, Pressure occupancy_limit, Pressure spill_limit);
+// For a function that needs more vector registers than there are VGPRs.
+void step_move_to_agprs(Compile *compile, Pressure spill_limit);
 
 // Gives each of the span's hints, or its choice, a verdict that it was not applied.
 void step_decline(Compile *compile, const Span *span, const char *reason);

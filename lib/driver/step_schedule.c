@@ -1,20 +1,11 @@
 // The step after the compiler's scheduler. Each region is solved in the order that it had before,
 // to which its hints refer, and the compiler's order is one more candidate.
-#include "driver/step.h"
+#include "driver/step_schedule.h"
 
-#include "dag/effects.h"
 #include "schedule/accumulators.h"
+#include "schedule/search.h"
 
 #include <string.h>
-
-typedef struct Step {
-  Compile *compile;
-  Arena *scratch;
-  Function *function;
-  Surroundings surroundings;
-  const uint32_t *former_ids;
-  Pressure occupancy_limit, spill_limit;
-} Step;
 
 static void find_limits(Step *step) {
   const Function *function = step->function;
@@ -84,6 +75,16 @@ static const uint32_t *restore(Step *step, Span *span, const Span *former) {
   return (const uint32_t *)order_positions(arena, order, count);
 }
 
+RegionResult step_solve_task(const Step *step, const Task *task, const Request *request,
+                             Diagnostics *diagnostics) {
+  RegionResult result = driver_schedule_region(step->compile->arena, task->region, request,
+                                               task->chosen, diagnostics);
+  span_reorder(step->function, task->span, task->region->instructions, result.order);
+  // Where the compiler's own order breaks a wait, ours must hold even if it is no better.
+  result.left_alone &= result.order == task->region->host_order;
+  return result;
+}
+
 static void schedule_span(Step *step, Span *span, const Span *former) {
   Compile *compile = step->compile;
   const uint32_t *host_order = restore(step, span, former);
@@ -91,23 +92,14 @@ static void schedule_span(Step *step, Span *span, const Span *former) {
     step_decline(compile, former, "LLVM's scheduler rewrote the region");
     return;
   }
-  Region *region = region_from_span(compile->arena, &step->surroundings, span);
-  region->host_order = host_order;
-  region->occupancy_limit = step->occupancy_limit;
-  region->spill_limit = step->spill_limit;
-  step_add_dependences(compile, compile->arena, region, (EdgeList){0});
-  RegionResult result = driver_schedule_region(compile->arena, region, &compile->request,
-                                               former->chosen, &compile->diagnostics);
-  span_reorder(step->function, span, region->instructions, result.order);
-  // Where the compiler's own order breaks a wait, ours must hold even if it is no better.
-  result.left_alone &= result.order == host_order;
-  if (region->count && !result.left_alone) {
-    const uint32_t *ids = step_ids(step->scratch, region, result.order);
-    if (memcmp(result.order, host_order, region->count * sizeof(uint32_t)) != 0)
-      compile->calls->reorder(compile->host, ids, region->count);
-    compile->calls->mark(compile->host, ids, region->count, compile->result.regions.count);
-  }
-  APPEND(compile->arena, &compile->result.regions, result);
+  Task task = {span, region_from_span(compile->arena, &step->surroundings, span), former->chosen};
+  task.region->host_order = host_order;
+  task.region->occupancy_limit = step->occupancy_limit;
+  task.region->spill_limit = step->spill_limit;
+  step_add_dependences(compile, compile->arena, task.region, (EdgeList){0});
+  APPEND(step->scratch, &step->tasks, task);
+  APPEND(compile->arena, &compile->result.regions,
+         step_solve_task(step, &task, &compile->request, &compile->diagnostics));
 }
 
 static bool reordered_any(const Compile *compile) {
@@ -115,6 +107,33 @@ static bool reordered_any(const Compile *compile) {
     if (!compile->result.regions.items[i].left_alone)
       return true;
   return false;
+}
+
+static void apply_orders(const Step *step) {
+  const Compile *compile = step->compile;
+  for (uint32_t i = 0; i < compile->result.regions.count; i++) {
+    const RegionResult *result = &compile->result.regions.items[i];
+    const Region *region = result->region;
+    if (!region->count || result->left_alone)
+      continue;
+    const uint32_t *ids = step_ids(step->scratch, region, result->order);
+    if (memcmp(result->order, region->host_order, region->count * sizeof(uint32_t)) != 0)
+      compile->calls->reorder(compile->host, ids, region->count);
+    compile->calls->mark(compile->host, ids, region->count, i);
+  }
+}
+
+static void schedule_spans(Step *step) {
+  Compile *compile = step->compile;
+  // A scheduler moves no boundary, so the spans correspond.
+  SpanList spans = spans_cut(step->scratch, step->function, CHOICE_HINTS);
+  for (uint32_t i = 0; i < compile->spans.count; i++) {
+    const Span *former = &compile->spans.items[i];
+    if (span_has_work(former) && spans.count == compile->spans.count)
+      schedule_span(step, &spans.items[i], former);
+    else if (span_has_work(former))
+      step_decline(compile, former, "LLVM's scheduler changed the function's regions");
+  }
 }
 
 static void schedule(void *context) {
@@ -125,20 +144,21 @@ static void schedule(void *context) {
   step.former_ids = compile->calls->recall_ids(compile->host, step.scratch);
   step.surroundings = surroundings_find(compile->arena, step.function, compile->request.machine);
   find_limits(&step);
-  if (step_may_edit(compile) && step.spill_limit.in[POOL_AGPR])
+  bool has_agprs = step_may_edit(compile) && step.spill_limit.in[POOL_AGPR];
+  if (has_agprs)
     accumulators_release(step.scratch, step.function);
-  // A scheduler moves no boundary, so the spans correspond.
-  SpanList spans = spans_cut(step.scratch, step.function, CHOICE_HINTS);
-  for (uint32_t i = 0; i < compile->spans.count; i++) {
-    const Span *former = &compile->spans.items[i];
-    if (span_has_work(former) && spans.count == compile->spans.count)
-      schedule_span(&step, &spans.items[i], former);
-    else if (span_has_work(former))
-      step_decline(compile, former, "LLVM's scheduler changed the function's regions");
-  }
+  schedule_spans(&step);
   compile->active = reordered_any(compile);
-  if (compile->active)
-    step_prepare_allocation(compile, step.occupancy_limit, step.spill_limit);
+  if (compile->active) {
+    step_fit_into_vgprs(&step);
+    apply_orders(&step);
+    Pressure peak = liveness_peak(step.scratch, &step.surroundings.liveness);
+    // With one wave a SIMD the AGPRs are free, so the VGPRs are not even filled to the brim.
+    bool alone = step.occupancy_limit.in[POOL_VECTOR] > step.spill_limit.in[POOL_VGPR];
+    Pressure room = alone ? search_usable(step.spill_limit) : step.spill_limit;
+    if (has_agprs && peak.in[POOL_VECTOR] - peak.in[POOL_AGPR] > room.in[POOL_VGPR])
+      step_move_to_agprs(compile, step.spill_limit);
+  }
   arena_destroy(step.scratch);
 }
 

@@ -94,7 +94,7 @@ static void settle(void *context) {
   step.function = step_snapshot(compile, step.scratch);
   step.surroundings = surroundings_find(step.scratch, step.function, compile->request.machine);
   compile->calls->erase_hints(compile->host);
-  compile->calls->cap_registers(compile->host, 0, false);
+  compile->calls->restore_attributes(compile->host);
   const HintList *markers = &step.function->hints;
   for (uint32_t i = 0; i < markers->count; i++)
     if (markers->items[i].size == 0 &&

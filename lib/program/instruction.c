@@ -92,9 +92,10 @@ const char *instruction_describe(Arena *arena, const Instruction *instruction) {
   const char *separator = " ";
   for (uint32_t i = 0; i < instruction->operand_count; i++) {
     const Operand *operand = &instruction->operands[i];
-    // Most immediates are modifiers left at 0.
+    // Most immediates are modifiers left at 0, and those of inline assembly are LLVM's own notes.
     bool shown = operand->count ? !(operand->flags & (OPERAND_WRITE | OPERAND_IMPLICIT))
-                                : operand->flags & OPERAND_IMMEDIATE && operand->value;
+                                : operand->flags & OPERAND_IMMEDIATE && operand->value &&
+                                      !opcode_has(instruction->opcode, TRAIT_INLINE_ASM);
     if (!shown)
       continue;
     text_print(&text, "%s", separator);

@@ -80,6 +80,16 @@ static inline bool operand_is_virtual(const Operand *operand) {
   return operand->count && operand->cell >= CELL_FIRST_VIRTUAL;
 }
 
+// Visits the cells of the operands that have one of the flags in `wanted`, in the operands' order.
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name
+#define FOR_EACH_CELL(name, instruction, wanted)                                                   \
+  for (const Operand *name##_of = (instruction)->operands;                                         \
+       name##_of - (instruction)->operands < (instruction)->operand_count; name##_of++)            \
+    for (uint32_t name = name##_of->cell,                                                          \
+                  name##_end = name + (name##_of->flags & (wanted) ? name##_of->count : 0);        \
+         name < name##_end; name++)
+// NOLINTEND(bugprone-macro-parentheses)
+
 RegisterFile cell_file(uint32_t physical_cell);
 
 // The cell of a 32-bit or narrower AMDGPU register, by LLVM's name, such as VGPR3 or VCC_LO.

@@ -6,54 +6,42 @@ static bool is_counted(const Function *function, const Operand *operand) {
   return !function->registers.count || operand_is_virtual(operand);
 }
 
-// As liveness_step_up, and keeps `pressure` in step.
-static void step_up(const Function *function, const Instruction *instruction, Word *live,
+// Turns the cells that are live below the instruction into those live above it, and keeps
+// `pressure` in step. OPERAND_STARTS_VALUE belongs to one order, and is not relied on.
+static void step_up(const Liveness *liveness, const Instruction *instruction, Word *live,
                     Pressure *pressure) {
-  for (uint32_t i = 0; i < instruction->operand_count; i++) {
-    const Operand *operand = &instruction->operands[i];
-    if (!(operand->flags & OPERAND_WRITE))
-      continue;
-    uint32_t first = operand->cell;
-    uint32_t count = operand->count;
-    if (operand->flags & OPERAND_STARTS_VALUE) {
-      first = function->registers.items[operand->value].cell;
-      count = function->registers.items[operand->value].count;
+  for (int reads = 0; reads < 2; reads++)
+    FOR_EACH_CELL (cell, instruction, reads ? OPERAND_READ : OPERAND_WRITE) {
+      bool now = reads && bitset_has(liveness->defined, cell);
+      if (now == bitset_has(live, cell))
+        continue;
+      (now ? bitset_add : bitset_remove)(live, cell);
+      if (pressure && is_counted(liveness->function, cell_of))
+        pressure_add(pressure, cell_of->file, now ? 1 : -1);
     }
-    int32_t ended = 0;
-    for (uint32_t cell = first; cell < first + count; cell++) {
-      ended += bitset_has(live, cell);
-      bitset_remove(live, cell);
-    }
-    pressure_add(pressure, operand->file, is_counted(function, operand) ? -ended : 0);
-  }
-  for (uint32_t i = 0; i < instruction->operand_count; i++) {
-    const Operand *operand = &instruction->operands[i];
-    if (!(operand->flags & OPERAND_READ))
-      continue;
-    int32_t begun = 0;
-    for (uint32_t cell = operand->cell; cell < operand->cell + operand->count; cell++) {
-      begun += !bitset_has(live, cell);
-      bitset_add(live, cell);
-    }
-    pressure_add(pressure, operand->file, is_counted(function, operand) ? begun : 0);
-  }
 }
 
-void liveness_step_up(const Function *function, const Instruction *instruction, Word *live) {
-  Pressure ignored = {0};
-  step_up(function, instruction, live, &ignored);
+static Word *find_defined(Arena *arena, const Function *function) {
+  Word *defined = bitset_create(arena, function->cell_count);
+  for (uint32_t cell = 0; cell < CELL_FIRST_VIRTUAL; cell++)
+    bitset_add(defined, cell);
+  for (uint32_t i = 0; i < function->instructions.count; i++)
+    FOR_EACH_CELL (cell, &function->instructions.items[i], OPERAND_WRITE)
+      bitset_add(defined, cell);
+  return defined;
 }
 
 static void walk_up(const Liveness *liveness, uint32_t block, uint32_t position, Word *live) {
   const Function *function = liveness->function;
   memcpy(live, liveness->live_out[block], liveness->words * sizeof(Word));
   for (uint32_t i = function->blocks.items[block].end; i > position; i--)
-    liveness_step_up(function, &function->instructions.items[i - 1], live);
+    step_up(liveness, &function->instructions.items[i - 1], live, NULL);
 }
 
 Liveness liveness_compute(Arena *arena, const Function *function) {
   uint32_t blocks = function->blocks.count;
-  Liveness liveness = {function, bitset_words(function->cell_count), NEW(arena, Word *, blocks)};
+  Liveness liveness = {function, bitset_words(function->cell_count), find_defined(arena, function),
+                       NEW(arena, Word *, blocks)};
   bool *settled = NEW(arena, bool, blocks);
   for (uint32_t b = 0; b < blocks; b++)
     liveness.live_out[b] = bitset_create(arena, function->cell_count);
@@ -113,7 +101,7 @@ Pressure *liveness_profile(Arena *arena, const Liveness *liveness) {
     Pressure pressure = liveness_count(function, live);
     for (uint32_t i = block->end; i-- > block->first;) {
       profile[i] = pressure;
-      step_up(function, &function->instructions.items[i], live, &pressure);
+      step_up(liveness, &function->instructions.items[i], live, &pressure);
     }
   }
   return profile;
@@ -145,7 +133,7 @@ static void add_block_segments(Arena *arena, const Liveness *liveness, uint32_t 
     live_until[r] = live_cells(&registers[r], live) ? 2 * block->end : NONE;
   for (uint32_t i = block->end; i-- > block->first;) {
     const Instruction *instruction = &function->instructions.items[i];
-    liveness_step_up(function, instruction, live);
+    step_up(liveness, instruction, live, NULL);
     for (uint32_t k = 0; k < instruction->operand_count; k++) {
       const Operand *operand = &instruction->operands[k];
       if (!operand_is_virtual(operand))
@@ -172,5 +160,34 @@ SegmentList *liveness_segments(Arena *arena, const Liveness *liveness) {
   Word *live = NEW(arena, Word, liveness->words);
   for (uint32_t b = function->blocks.count; b-- > 0;)
     add_block_segments(arena, liveness, b, segments, live_until, live);
+  return segments;
+}
+
+SegmentList *liveness_cell_segments(Arena *arena, const Liveness *liveness) {
+  const Function *function = liveness->function;
+  SegmentList *segments = NEW(arena, SegmentList, function->cell_count);
+  uint32_t *live_until = NEW(arena, uint32_t, function->cell_count); // 0 where it is dead
+  Word *live = NEW(arena, Word, liveness->words);
+  for (uint32_t b = function->blocks.count; b-- > 0;) {
+    const Block *block = &function->blocks.items[b];
+    FOR_EACH_BIT (cell, liveness->live_out[b], liveness->words)
+      live_until[cell] = 2 * block->end;
+    for (uint32_t i = block->end; i-- > block->first;) {
+      FOR_EACH_CELL (cell, &function->instructions.items[i], OPERAND_WRITE) {
+        cover(arena, &segments[cell], 2 * i + !(cell_of->flags & OPERAND_EARLY_CLOBBER),
+              MAXIMUM(live_until[cell], 2 * i + 2));
+        live_until[cell] = 0;
+      }
+      FOR_EACH_CELL (cell, &function->instructions.items[i], OPERAND_READ)
+        if (!live_until[cell] && bitset_has(liveness->defined, cell))
+          live_until[cell] = 2 * i + 1;
+    }
+    walk_up(liveness, b, block->first, live);
+    FOR_EACH_BIT (cell, live, liveness->words) {
+      if (live_until[cell] > 2 * block->first)
+        cover(arena, &segments[cell], 2 * block->first, live_until[cell]);
+      live_until[cell] = 0;
+    }
+  }
   return segments;
 }

@@ -8,13 +8,11 @@
 typedef struct Liveness {
   const Function *function;
   uint32_t words;
+  Word *defined;   // a read of a virtual cell that nothing writes keeps nothing alive
   Word **live_out; // of each block
 } Liveness;
 
 Liveness liveness_compute(Arena *arena, const Function *function);
-
-// Turns the cells that are live below the instruction into those live above it.
-void liveness_step_up(const Function *function, const Instruction *instruction, Word *live);
 
 // The cells that are live above instruction `position` of a block, or at its end.
 Word *liveness_at(Arena *arena, const Liveness *liveness, uint32_t block, uint32_t position);
@@ -33,6 +31,8 @@ typedef struct Segment {
 
 typedef LIST(Segment) SegmentList;
 
+// For each cell, where it is live, from the bottom up.
+SegmentList *liveness_cell_segments(Arena *arena, const Liveness *liveness);
 // For each virtual register, where any of its cells is live, from the bottom up.
 SegmentList *liveness_segments(Arena *arena, const Liveness *liveness);
 

@@ -1,7 +1,6 @@
 #include "harness.h"
 #include "random_region.h"
 
-#include "dag/effects.h"
 #include "dag/text.h"
 #include "driver/region.h"
 #include "schedule/frontier.h"

@@ -1,4 +1,4 @@
-// What is done for the register allocator, once the orders are fixed.
+// Moves values to AGPRs, once the orders are fixed.
 #include "driver/step.h"
 
 #include "schedule/accumulators.h"
@@ -7,7 +7,7 @@
 typedef struct Step {
   Compile *compile;
   Arena *arena;
-  Pressure occupancy_limit, spill_limit;
+  Pressure spill_limit;
   Function *function;
   Surroundings surroundings;
 } Step;
@@ -17,21 +17,6 @@ static void read_function(Step *step) {
   step->function = step_snapshot(step->compile, step->arena);
   step->surroundings =
       surroundings_find(step->arena, step->function, step->compile->request.machine);
-}
-
-// The allocator knows nothing of occupancy: it takes one more register rather than pack tighter.
-// Where the function's values fit with room to spare, it is held to the limit.
-static void protect_occupancy(const Step *step, Pressure peak) {
-  const Compile *compile = step->compile;
-  Pressure usable = search_usable(step->occupancy_limit);
-  usable.in[POOL_SGPR] = peak.in[POOL_SGPR];
-  bool unified = compile->request.machine->registers.unified;
-  if (step->occupancy_limit.in[POOL_VECTOR] == step->spill_limit.in[POOL_VECTOR] ||
-      (unified && peak.in[POOL_AGPR]) || pressure_excess(peak, usable))
-    return;
-  // With a unified store, LLVM doubles the number.
-  uint32_t vgprs = (uint32_t)step->occupancy_limit.in[POOL_VGPR];
-  compile->calls->cap_registers(compile->host, unified ? vgprs / 2 : vgprs, unified);
 }
 
 static void relieve_span(Step *step, const Span *span) {
@@ -81,16 +66,9 @@ static void move_to_agprs(Step *step) {
                         edits.to_agprs.count));
 }
 
-void step_prepare_allocation(Compile *compile, Pressure occupancy_limit, Pressure spill_limit) {
-  Step step = {.compile = compile,
-               .arena = arena_scratch(compile->arena),
-               .occupancy_limit = occupancy_limit,
-               .spill_limit = spill_limit};
+void step_move_to_agprs(Compile *compile, Pressure spill_limit) {
+  Step step = {compile, arena_scratch(compile->arena), spill_limit, NULL, {0}};
   read_function(&step);
-  Pressure peak = liveness_peak(step.arena, &step.surroundings.liveness);
-  protect_occupancy(&step, peak);
-  if (step_may_edit(compile) && spill_limit.in[POOL_AGPR] &&
-      peak.in[POOL_VECTOR] - peak.in[POOL_AGPR] > spill_limit.in[POOL_VGPR])
-    move_to_agprs(&step);
+  move_to_agprs(&step);
   arena_destroy(step.arena);
 }
