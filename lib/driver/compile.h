@@ -21,6 +21,7 @@ typedef struct Compile {
   Subject subject;
   Request request;
   bool active;    // there is work left for the later steps
+  bool edited;    // the function is no longer what the compiler alone would have made
   SpanList spans; // as they were before the compiler's scheduler ran
   FunctionResult result;
   Diagnostics diagnostics;

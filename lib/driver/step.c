@@ -97,6 +97,7 @@ bool step_edit(Compile *compile, Arena *arena, const Function *function, const E
                     "the accumulators stay as they are, since the checker refused the edit: %s",
                     objection);
   compile->calls->edit(compile->host, edits);
+  compile->edited = true;
   return true;
 }
 

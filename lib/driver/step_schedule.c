@@ -148,7 +148,7 @@ static void schedule(void *context) {
   if (has_agprs)
     accumulators_release(step.scratch, step.function);
   schedule_spans(&step);
-  compile->active = reordered_any(compile);
+  compile->active = compile->edited || reordered_any(compile);
   if (compile->active) {
     step_fit_into_vgprs(&step);
     apply_orders(&step);
