@@ -66,8 +66,9 @@ static bool parse(Module *module) {
   const Input *input = module->input;
   if (input->kind != INPUT_MIR)
     return parse_ir(module, input->bytes, input->size);
-  module->mir =
-      bridge_mir_open(module->context, input->name, input->bytes, input->size, &module->code);
+  // LLVM's YAML reader knows the closing "..." only with a line end after it.
+  const char *text = arena_format(module->arena, "%s\n", input->bytes);
+  module->mir = bridge_mir_open(module->context, input->name, text, input->size + 1, &module->code);
   return !module->diagnostics->error_count;
 }
 
