@@ -31,6 +31,12 @@ typedef struct Reader {
 
 static void take_target(void *context, const char *cpu, bool xnack_off) {
   Reader *reader = context;
+  // One processor's encodings mean other instructions, or none, on another.
+  if (cpu && reader->cpu && !reader->failed &&
+      (!starts_with(reader->cpu, cpu) || strcspn(reader->cpu, ":") != strlen(cpu)))
+    reader->failed =
+        !diagnose(reader->diagnostics, SEVERITY_ERROR, (Location){.file = reader->assembly->path},
+                  "expected an object for %s, found one for %s", reader->cpu, cpu);
   if (cpu && (!reader->cpu || strcmp(reader->cpu, cpu) == 0))
     reader->cpu = arena_format(reader->arena, "%s%s", cpu, xnack_off ? ":xnack-" : "");
 }
