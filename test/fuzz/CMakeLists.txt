@@ -1,6 +1,9 @@
 # Each fuzz_NAME.c is a test that replays seeds/NAME; with the `fuzzer-no-link` sanitizer, as from
 # utils/fuzz, it is a libFuzzer program.
 iglp_sources(targets fuzz_*.c)
+if(NOT IGLP_LLVM)
+  list(FILTER targets EXCLUDE REGEX "fuzz_assembly.c$")
+endif()
 add_library(iglp_fuzz_support OBJECT fuzz.c)
 foreach(source ${targets})
   cmake_path(GET source STEM name)
@@ -16,3 +19,6 @@ foreach(source ${targets})
     add_test(NAME ${name} COMMAND ${name} ${seeds})
   endif()
 endforeach()
+if(IGLP_LLVM)
+  target_link_libraries(fuzz_assembly PRIVATE iglp_front)
+endif()

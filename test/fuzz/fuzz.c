@@ -49,8 +49,8 @@ RegionResult fuzz_schedule(Arena *arena, const Region *region, const Request *re
   return result;
 }
 
-Region *fuzz_region(Arena *arena) {
-  Region *region = random_region(arena, &(Random){1}, (RegionShape){.count = 24});
+Region *fuzz_region(Arena *arena, uint32_t count) {
+  Region *region = random_region(arena, &(Random){1}, (RegionShape){.count = count});
   region->in_loop = true;
   return region;
 }

@@ -20,7 +20,7 @@ void fuzz_require_outcome(bool accepted, const Diagnostics *diagnostics);
 RegionResult fuzz_schedule(Arena *arena, const Region *region, const Request *request,
                            bool edges_complete);
 
-// A small loop with every class of instruction, the same at each call.
-Region *fuzz_region(Arena *arena);
+// A loop of `count` instructions, the same at each call.
+Region *fuzz_region(Arena *arena, uint32_t count);
 
 #endif

@@ -25,11 +25,11 @@ void fuzz_one(Arena *arena, const char *bytes, size_t size) {
   if (!request.machine)
     return;
   require_round_trip(arena, request.machine);
-  const Region *region = fuzz_region(arena);
+  const Region *region = fuzz_region(arena, 6);
   PackedRegion packed;
   if (!request.machine->itineraries)
     REQUIRE(fuzz_schedule(arena, region, &request, true).after.clocks > 0);
-  else if (driver_pack_region(arena, (PackJob){region, NULL}, &request, true, &packed,
+  else if (driver_pack_region(arena, (PackJob){region, NULL}, &request, size % 8 == 0, &packed,
                               &diagnostics))
     REQUIRE(packed.bound <= packed.after.clocks && packed.after.clocks <= packed.before.clocks);
 }

@@ -10,5 +10,5 @@ void fuzz_one(Arena *arena, const char *bytes, size_t size) {
                      .effort = 1};
   fuzz_require_outcome(request.pipeline, &diagnostics);
   if (request.pipeline)
-    REQUIRE(fuzz_schedule(arena, fuzz_region(arena), &request, true).verdicts.count);
+    REQUIRE(fuzz_schedule(arena, fuzz_region(arena, 16), &request, true).verdicts.count);
 }

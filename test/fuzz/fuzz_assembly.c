@@ -1,0 +1,44 @@
+// Assembly that is accepted has well-formed functions, which the hazard checker can walk.
+#include "fuzz.h"
+
+#include "driver/check.h"
+#include "load/assembly.h"
+
+#include <string.h>
+#include <strings.h>
+
+// .include and .incbin would read whatever file the fuzzer names.
+static bool reads_files(const char *bytes) {
+  for (; *bytes; bytes++)
+    if (strncasecmp(bytes, ".inc", 4) == 0)
+      return true;
+  return false;
+}
+
+static void require_shape(const Assembly *assembly, uint32_t index) {
+  const Function *function = assembly->functions.items[index];
+  uint32_t covered = 0;
+  for (uint32_t i = 0; i < function->blocks.count; i++) {
+    REQUIRE(function->blocks.items[i].first == covered);
+    covered = function->blocks.items[i].end;
+  }
+  REQUIRE(covered == function->instructions.count);
+  for (uint32_t i = 0; i < function->instructions.count; i++) {
+    const Origin *origin = &assembly->origins[index][function->instructions.items[i].id];
+    REQUIRE(origin->begin <= origin->end && origin->end <= assembly->length);
+  }
+}
+
+void fuzz_one(Arena *arena, const char *bytes, size_t size) {
+  // The tool refuses text with a NUL before it reaches the loader.
+  if (strlen(bytes) != size || reads_files(bytes))
+    return;
+  Diagnostics diagnostics = {.arena = arena};
+  const char *cpu = strstr(bytes, ".amdgcn_target") ? NULL : "gfx942";
+  const Assembly *assembly = assembly_load(arena, "input", bytes, size, cpu, &diagnostics);
+  fuzz_require_outcome(assembly, &diagnostics);
+  for (uint32_t i = 0; assembly && i < assembly->functions.count; i++) {
+    require_shape(assembly, i);
+    check_function(arena, machine_find(assembly->cpu), assembly->functions.items[i], CHECK_EXCESS);
+  }
+}
