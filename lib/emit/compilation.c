@@ -1,6 +1,7 @@
 #include "emit/compilation.h"
 
 #include "llvm-plugin/results.h"
+#include "load/size.h"
 #include "support/names.h"
 
 #include <llvm-c/Core.h>
@@ -68,6 +69,7 @@ static void mark_functions(Collector *collector) {
     names_set(&collector->names, name, compilation->functions.count);
     APPEND(module->arena, &compilation->functions, (CompiledFunction){.name = name});
     set_options(module, function, compilation->options);
+    size_check(module, function);
     if (compilation->stock)
       module_set_attribute(module, function, "iglp-disable", "");
   }
@@ -76,6 +78,8 @@ static void mark_functions(Collector *collector) {
 bool compilation_run(Compilation *compilation, Module *module) {
   Collector collector = {compilation, module, {.arena = module->arena}};
   mark_functions(&collector);
+  if (module->diagnostics->error_count)
+    return false;
   LLVMContextSetDiagnosticHandler(module->context, collect, &collector);
   LLVMMemoryBufferRef buffer = emit(module);
   LLVMContextSetDiagnosticHandler(module->context, module_relay, module);

@@ -89,7 +89,8 @@ bool source_open(Source *source, Arena *arena, Arena *scratch, Assembly *assembl
                      .for_llvm = {.path = assembly->path,
                                   .text = text + begin,
                                   .length = length - begin,
-                                  .most_repeats = LIMIT_ASSEMBLY_REPEATS}};
+                                  .most_repeats = LIMIT_ASSEMBLY_REPEATS,
+                                  .most_includes = LIMIT_ASSEMBLY_INCLUDES}};
   // Among operands, either would make LLVM's parser look for the line's end for ever.
   if (unclosed.line)
     return diagnose(diagnostics, SEVERITY_ERROR,

@@ -85,7 +85,7 @@ typedef struct McSource {
   const char *path, *text; // the text ends in a null byte
   size_t length;
   bool has_includes;
-  uint32_t most_repeats; // of all .rept directives together
+  uint32_t most_repeats, most_includes; // in the whole source
 } McSource;
 
 void mc_parse(McTarget *target, const McSource *source, const McListener *listener);

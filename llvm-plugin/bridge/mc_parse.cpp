@@ -59,6 +59,9 @@ public:
     parser->addAliasForDirective(uncountedRepeat, ".rept");
     for (StringRef name : {".rept", ".rep"})
       parser->addDirectiveHandler(name, {this, HandleDirective<Session, &Session::countRepeats>});
+    parser->addAliasForDirective(uncountedInclude, ".include");
+    parser->addDirectiveHandler(".include",
+                                {this, HandleDirective<Session, &Session::countIncludes>});
     parser->Run(false, !finish);
     parser.reset();
     for (const Heard &heard : messages) {
@@ -95,12 +98,12 @@ private:
     std::string file, text;
     uint32_t line, column;
   };
-  static constexpr StringRef uncountedRepeat = ".re";
+  static constexpr StringRef uncountedRepeat = ".re", uncountedInclude = ".inc";
   static constexpr size_t mostMessages = 20;
   std::unique_ptr<MCObjectFileInfo> sections;
   std::vector<Heard> messages;
   SMLoc lastNote;
-  uint64_t repeats = 0;
+  uint64_t repeats = 0, includes = 0;
   bool failed = false, stopped = false;
 
   void hear(const SMDiagnostic &message) {
@@ -147,6 +150,19 @@ private:
     parser->getLexer().UnLex(AsmToken(AsmToken::Integer, spelling, count));
     parser->getLexer().UnLex(
         AsmToken(AsmToken::Identifier, name.take_front(uncountedRepeat.size())));
+    return false;
+  }
+
+  // LLVM would follow a file that includes itself until memory runs out.
+  bool countIncludes(StringRef name, SMLoc place) {
+    if (++includes > source.most_includes) {
+      parser->printError(place, "expected at most " + Twine(source.most_includes) +
+                                    " includes in all, found more; does a file include itself?");
+      stop();
+      return false;
+    }
+    parser->getLexer().UnLex(
+        AsmToken(AsmToken::Identifier, name.take_front(uncountedInclude.size())));
     return false;
   }
 };
