@@ -147,6 +147,13 @@ Analysis analyze_function(Arena *arena, const Machine *machine, const Function *
                        .allocated = analyze_allocation(function)};
   analysis.occupancy = MINIMUM(machine_occupancy(analysis.machine, analysis.allocated),
                                machine_workgroup_occupancy(analysis.machine, function));
+  // The hardware hands out what the kernel declares, even if it names fewer.
+  int32_t vectors = (int32_t)MINIMUM(function->vector_registers, CELL_AGPR);
+  Pressure declared = {
+      {[POOL_VGPR] = vectors,
+       [POOL_VECTOR] = vectors,
+       [POOL_SGPR] = (int32_t)MINIMUM(function->scalar_registers, CELL_VCC - CELL_SGPR)}};
+  analysis.occupancy = MINIMUM(analysis.occupancy, machine_occupancy(analysis.machine, declared));
   const Opcode *fence = opcode_from_name(function->opcodes, "ATOMIC_FENCE", strlen("ATOMIC_FENCE"));
   Arena *scratch = arena_scratch(arena);
   Model *model = model_create(scratch, analysis.machine, function->opcodes, function->cell_count,

@@ -19,7 +19,6 @@ void listing_add_fact(Listing *listing, const char *kernel, const char *key, uin
       {".amdhsa_next_free_vgpr", offsetof(Function, vector_registers)},
       {".vgpr_count", offsetof(Function, vector_registers)},
       {".amdhsa_next_free_sgpr", offsetof(Function, scalar_registers)},
-      {".sgpr_count", offsetof(Function, scalar_registers)},
       {".max_flat_workgroup_size", offsetof(Function, workgroup_size)},
   };
   for (size_t i = 0; i < COUNT_OF(table); i++)

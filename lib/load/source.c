@@ -138,7 +138,7 @@ const char *assembly_to_object(Arena *arena, const Assembly *assembly, size_t *s
   Arena *scratch = arena_scratch(arena);
   Assembly copy = *assembly;
   Assembler assembler = {.arena = arena, .diagnostics = diagnostics};
-  Source source;
+  Source source = {0};
   if (source_open(&source, scratch, scratch, &copy, assembly->target_id, diagnostics)) {
     McListener listener = {.context = &assembler, .message = take_error};
     mc_assemble(source.decoder.target, &source.for_llvm, &listener, take_object);

@@ -14,9 +14,9 @@ typedef struct Named {
 } Named;
 
 static uint32_t next_issued(const Function *function, uint32_t index) {
-  while (index != NONE && ++index < function->instructions.count)
-    if (!opcode_has(function->instructions.items[index].opcode, TRAIT_META))
-      return index;
+  for (uint32_t i = index + 1; index != NONE && i < function->instructions.count; i++)
+    if (!opcode_has(function->instructions.items[i].opcode, TRAIT_META))
+      return i;
   return NONE;
 }
 
@@ -25,7 +25,7 @@ static uint32_t producer_of(const Function *function, uint32_t consumer, uint32_
     return NONE;
   uint32_t classes = id >= FIRST_TRANS ? CLASS_TRANS : CLASS_VALU | CLASS_MFMA;
   uint32_t left = id >= FIRST_TRANS ? id - FIRST_TRANS + 1 : id;
-  for (uint32_t i = consumer; i-- > 0 && consumer - i <= FURTHEST;)
+  for (uint32_t i = consumer; i-- > consumer - MINIMUM(consumer, FURTHEST);)
     if (function->instructions.items[i].opcode->classes & classes && --left == 0)
       return i;
   return NONE;
@@ -101,7 +101,7 @@ static bool stood_before(const Comparison *comparison, uint32_t block, uint32_t 
     below++;
   uint32_t from =
       below < end ? comparison->partners[SIDE_NEW][below] : old->blocks.items[block].end;
-  for (uint32_t i = from; i-- > 0 && from - i <= FURTHEST;) {
+  for (uint32_t i = from; i-- > from - MINIMUM(from, FURTHEST);) {
     if (strcmp(old->instructions.items[i].text, new->instructions.items[index].text) != 0)
       continue;
     Named before = named_by(old, i);
@@ -113,8 +113,8 @@ static bool stood_before(const Comparison *comparison, uint32_t block, uint32_t 
 
 static uint32_t nops_above(const Function *function, uint32_t index) {
   uint32_t states = 0;
-  while (index-- > 0 && opcode_is(function->instructions.items[index].opcode, "S_NOP"))
-    states += (uint32_t)function->instructions.items[index].operands[0].value + 1;
+  for (; index > 0 && opcode_is(function->instructions.items[index - 1].opcode, "S_NOP"); index--)
+    states += (uint32_t)function->instructions.items[index - 1].operands[0].value + 1;
   return states;
 }
 

@@ -117,7 +117,7 @@ static void run_side(Tracker *tracker, Side side) {
       retire(tracker, side, i, wait.count[tracker->counter], &passed);
     uint32_t old = side == SIDE_OLD ? i : comparison->partners[SIDE_NEW][i];
     uint32_t number = old == NONE ? NONE : tracker->operation_of[old];
-    if (number == NONE)
+    if (number >= tracker->operations.count)
       continue;
     tracker->issued += operations[number].in_order;
     operations[number].number[side] = tracker->issued;

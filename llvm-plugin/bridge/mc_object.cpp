@@ -50,7 +50,8 @@ Error copySymbols(const ELF64LEFile &file, ArrayRef<Section> sections, const Sec
       return error;
     if (name.empty() || symbol.isUndefined() || symbol.st_shndx >= sections.size())
       continue;
-    McSymbol copy = {name.data(), symbol.st_shndx,
+    // LLVM has checked that the table of names ends in a null byte.
+    McSymbol copy = {name.begin(), symbol.st_shndx,
                      symbol.st_value - sections[symbol.st_shndx].sh_addr,
                      symbol.getType() == ELF::STT_FUNC};
     listener.symbol(listener.context, &copy);
