@@ -34,7 +34,7 @@ define amdgpu_kernel void @asm_load(i32 %address, ptr addrspace(1) %out) {
 ; CHECK: global_load_dword
 ; CHECK: s_waitcnt vmcnt(1)
 ; CHECK: s_barrier
-; REMARK: counted: {{.*}}buffer_load
+; REMARK: counted: {{.*}}partly met
 define amdgpu_kernel void @counted(ptr addrspace(8) %buffer, i32 %offset, ptr addrspace(1) noalias %in, ptr addrspace(1) noalias %out) {
   %lane = call i32 @llvm.amdgcn.workitem.id.x()
   %mine = getelementptr i32, ptr addrspace(1) %in, i32 %lane
