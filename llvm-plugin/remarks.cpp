@@ -72,6 +72,11 @@ public:
       emit<llvm::MachineOptimizationRemarkAnalysis>("Decision", location, note);
   }
 
+  void show_pipeline(const char *pipeline) {
+    emit<llvm::MachineOptimizationRemarkAnalysis>(
+        "Pipeline", {}, arena_format(compile.arena, "auto chose the pipeline %s", pipeline));
+  }
+
 private:
   llvm::DiagnosticLocation find(Location location) const {
     for (const llvm::DebugLoc &known : memory.hint_locations)
@@ -114,6 +119,8 @@ void report(llvm::MachineFunction &function, const Memory &memory, Compile *comp
     for (const RegionResult &region : llvm::ArrayRef(result.regions.items, result.regions.count)) {
       const HintList &hints = region.region->hints;
       reporter.explain(region.notes, hints.count ? hints.items[0].location : Location{});
+      if (region.pipeline)
+        reporter.show_pipeline(region.pipeline);
       reporter.judge(region.verdicts);
     }
   }

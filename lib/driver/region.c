@@ -99,7 +99,7 @@ static bool improves(const Search *search, const RegionResult *result) {
   return result->after.clocks < result->before.clocks;
 }
 
-static void explain_auto(Arena *arena, RegionResult *result) {
+static void explain_auto(Arena *arena, const Search *search, RegionResult *result) {
   const Region *region = result->region;
   if (result->left_alone) {
     APPEND(arena, &result->notes,
@@ -112,8 +112,9 @@ static void explain_auto(Arena *arena, RegionResult *result) {
   }
   result->pipeline = language_from_order(arena, region, result->order, PIPELINE_CLASSES);
   APPEND(arena, &result->notes,
-         arena_format(arena, "auto takes %s from %d to %d modelled clocks", region->block,
-                      result->before.clocks, result->after.clocks));
+         arena_format(arena, "auto takes %s from %d to %d modelled clocks; the lower bound is %d",
+                      region->block, result->before.clocks, result->after.clocks,
+                      view_bound(search->arena, &search->views[PACE_USUAL]).clocks));
 }
 
 RegionResult driver_schedule_region(Arena *arena, const Region *region, const Request *request,
@@ -156,7 +157,7 @@ RegionResult driver_schedule_region(Arena *arena, const Region *region, const Re
   }
   result.verdicts = verdicts_judge(arena, plan, &result.solution, result.order, schedule.bent);
   if (automatic)
-    explain_auto(arena, &result);
+    explain_auto(arena, search, &result);
   arena_destroy(scratch);
   return result;
 }

@@ -15,16 +15,6 @@ uint32_t scene_node(const Scene *scene, const Track *track, uint32_t position) {
   return position < scene->region->count ? track->order[position] : position;
 }
 
-static Bound find_bound(Arena *arena, const View *view) {
-  const Region *region = view->region;
-  const Instruction **sequence = NEW(arena, const Instruction *, trip_count(region));
-  for (uint32_t i = 0; i < trip_count(region); i++)
-    sequence[i] =
-        i < region->count ? &region->instructions[i] : &region->rest_of_trip[i - region->count];
-  Dag trip = dag_build(arena, trip_count(region), region->dag.edges);
-  return timeline_bound(arena, view->model, sequence, &trip, region->in_loop);
-}
-
 Scene scene_from_result(Arena *arena, const RegionResult *result) {
   const Region *region = result->region;
   Scene scene = {.region = region,
@@ -39,7 +29,7 @@ Scene scene_from_result(Arena *arena, const RegionResult *result) {
     track->timeline = view_timeline(arena, &view, track->order);
     track->pressure = pressure_profile(arena, &values, track->order);
   }
-  scene.bound = find_bound(scratch, &view);
+  scene.bound = view_bound(scratch, &view);
   arena_destroy(scratch);
   return scene;
 }

@@ -51,11 +51,23 @@ int32_t view_estimate(const View *view, const uint32_t *order, Needs *needs, boo
   return region->in_loop ? model_clock(view->model) - start : model_drained_clock(view->model);
 }
 
+static const Instruction **list_trip(Arena *arena, const Region *region, const uint32_t *order) {
+  const Instruction **trip = NEW(arena, const Instruction *, trip_length(region));
+  for (uint32_t i = 0; i < trip_length(region); i++)
+    trip[i] = trip_at(region, order, i);
+  return trip;
+}
+
 Timeline view_timeline(Arena *arena, const View *view, const uint32_t *order) {
   const Region *region = view->region;
-  uint32_t count = trip_length(region);
-  const Instruction **trip = NEW(arena, const Instruction *, count);
-  for (uint32_t i = 0; i < count; i++)
-    trip[i] = trip_at(region, order, i);
-  return timeline_run(arena, view->model, trip, count, region->in_loop);
+  return timeline_run(arena, view->model, list_trip(arena, region, order), trip_length(region),
+                      region->in_loop);
+}
+
+Bound view_bound(Arena *arena, const View *view) {
+  const Region *region = view->region;
+  Dag trip = dag_build(arena, trip_length(region), region->dag.edges);
+  return timeline_bound(arena, view->model,
+                        list_trip(arena, region, order_identity(arena, region->count)), &trip,
+                        region->in_loop);
 }

@@ -39,7 +39,7 @@ annotated(Sum *out, int trips) {
   *out = sum;
 }
 
-// REMARK: remark: automatic: auto
+// REMARK: remark: automatic: auto {{.*}} modelled clocks
 extern "C" __attribute__((global, annotate("iglp-strategy=auto"))) void automatic(Sum *out,
                                                                                   int trips) {
   Sum sum = {};
