@@ -71,6 +71,7 @@ void begin(State &state, const llvm::MachineFunction &function) {
   subject.cpu = cpu.c_str();
   subject.wave_size = target.checkFeatures("+wavefrontsize64") ? 64 : 32;
   subject.xnack_off = target.getFeatureString().contains("-xnack");
+  subject.kernel = !llvm::isCallableCC(declared.getCallingConv());
   subject.optimised = !declared.hasOptNone();
   state.compile = compile_create(&calls, &subject);
 }

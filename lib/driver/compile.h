@@ -12,6 +12,7 @@ typedef struct Subject {
   Options options;
   uint32_t wave_size;
   bool xnack_off;
+  bool kernel;    // any other function must save some of the registers that it takes
   bool optimised; // false under optnone
 } Subject;
 

@@ -144,7 +144,8 @@ static void schedule(void *context) {
   step.former_ids = compile->calls->recall_ids(compile->host, step.scratch);
   step.surroundings = surroundings_find(compile->arena, step.function, compile->request.machine);
   find_limits(&step);
-  bool has_agprs = step_may_edit(compile) && step.spill_limit.in[POOL_AGPR];
+  bool has_agprs =
+      step_may_edit(compile) && compile->subject.kernel && step.spill_limit.in[POOL_AGPR];
   if (has_agprs)
     accumulators_release(step.scratch, step.function);
   schedule_spans(&step);

@@ -84,6 +84,22 @@ static bool suggest_places(Step *step, int32_t vgprs) {
   return true;
 }
 
+// A call keeps only some registers, and inline assembly may name any. The pressure shows neither.
+static bool needs_other_registers(const Function *function, int32_t vgprs, bool unified) {
+  for (uint32_t i = 0; i < function->instructions.count; i++) {
+    const Instruction *instruction = &function->instructions.items[i];
+    if (opcode_has(instruction->opcode, TRAIT_CALL))
+      return true;
+    FOR_EACH_CELL (cell, instruction, OPERAND_READ | OPERAND_WRITE) {
+      bool agpr = cell_of->file == FILE_AGPR;
+      if ((agpr && unified) ||
+          (cell < CELL_SGPR && cell - (agpr ? CELL_AGPR : CELL_VGPR) >= (uint32_t)vgprs))
+        return true;
+    }
+  }
+  return false;
+}
+
 void step_fit_into_vgprs(Step *step) {
   const Compile *compile = step->compile;
   const Machine *machine = compile->request.machine;
@@ -98,7 +114,8 @@ void step_fit_into_vgprs(Step *step) {
                              machine_register_limit(machine, machine_occupancy(machine, taken)));
   }
   int32_t vgprs = limit.in[POOL_VGPR];
-  if (needed > vgprs || (unified && (peak.in[POOL_AGPR] || limit.in[POOL_VECTOR] > vgprs)))
+  if (needed > vgprs || (unified && limit.in[POOL_VECTOR] > vgprs) || !compile->subject.kernel ||
+      needs_other_registers(step->function, vgprs, unified))
     return;
   // With a quarter to spare, the allocator needs no help.
   if (4 * needed > 3 * vgprs && !suggest_places(step, vgprs))

@@ -46,7 +46,8 @@ static void try_join(Joiner *joiner, const Operand *result, const Operand *sourc
   const VirtualRegister *registers = joiner->function->registers.items;
   uint32_t from = partition_root(joiner->parent, (uint32_t)result->value);
   uint32_t into = partition_root(joiner->parent, (uint32_t)source->value);
-  if (from != into && registers[from].count == result->count &&
+  // An undefined source would leave the register with two unconnected values.
+  if (from != into && source->flags & OPERAND_READ && registers[from].count == result->count &&
       registers[into].count == result->count && registers[from].file == registers[into].file &&
       unite_segments(joiner->arena, joiner->segments[from], joiner->segments[into],
                      &joiner->segments[into]))
