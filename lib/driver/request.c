@@ -65,7 +65,8 @@ static bool parse_choice(Arena *arena, const Options *options, Request *request,
   if (!source && !path)
     return true;
   size_t length = source ? strlen(source) : 0;
-  if (path && !(source = file_read(arena, path, &length, diagnostics)))
+  source = path ? file_read(arena, path, &length, diagnostics) : source;
+  if (!source)
     return false;
   request->choice = CHOICE_PIPELINE;
   request->pipeline =

@@ -3,6 +3,7 @@
 // trip's start to its end, and from chosen instructions to themselves one trip later.
 #include "machine/bound_graph.h"
 #include "machine/bound_units.h"
+#include "machine/itinerary.h"
 #include "support/limits.h"
 
 #include <stdlib.h>
@@ -200,6 +201,10 @@ static void try_chains(Arena *arena, Search *search, bool loop, Bound *bound) {
 
 Bound timeline_bound(Arena *arena, const Model *model, const Instruction *const *sequence,
                      const Dag *dag, bool loop) {
+  if (model_routes(model))
+    return (Bound){.clocks = routes_bound(arena, model_machine(model)->itineraries,
+                                          model_routes(model), sequence, dag->count),
+                   .limit = "functional units"};
   Arena *scratch = arena_scratch(arena);
   Search search = {.uses = bound_find_uses(scratch, model, sequence, dag->count)};
   Bound bound = loop ? loop_totals(model, sequence, search.uses, dag->count) : (Bound){0};

@@ -100,4 +100,8 @@ int32_t route_duration(const Itineraries *itineraries, const Route *route,
 int32_t route_distance(const Itineraries *itineraries, const Route *routes,
                        const Instruction *producer, const Instruction *consumer);
 
+// The fewest clocks in which the issue width and the units can take the sequence.
+int32_t routes_bound(Arena *arena, const Itineraries *itineraries, const Route *routes,
+                     const Instruction *const *sequence, uint32_t count);
+
 #endif

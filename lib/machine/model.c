@@ -90,6 +90,8 @@ int32_t model_drained_clock(const Model *model) { return MAXIMUM(model->clock, m
 
 const Machine *model_machine(const Model *model) { return model->machine; }
 
+const Route *model_routes(const Model *model) { return model->routes; }
+
 const Demand *model_demand(const Model *model, const Instruction *instruction) {
   static const Demand none = {.alu = ALU_CLASS_COUNT};
   return model->routes ? &none : demand_of(model->demands, instruction);

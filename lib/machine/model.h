@@ -40,6 +40,8 @@ int32_t model_distance(const Model *model, const Instruction *producer,
                        const Instruction *consumer);
 
 const Machine *model_machine(const Model *model);
+// For each opcode; NULL unless the machine has itineraries.
+const struct Route *model_routes(const Model *model);
 const Demand *model_demand(const Model *model, const Instruction *instruction);
 
 const char *stall_name(Stall stall);
