@@ -24,8 +24,7 @@ if(IGLP_LLVM)
   # LLVM's library need not be where the loader looks.
   set_target_properties(iglp_tool PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
-  iglp_sources(triton_hook utils/*triton*.py)
-  install(FILES ${triton_hook} DESTINATION ${CMAKE_INSTALL_DATADIR}/iglp)
+  install(FILES utils/iglp_triton.py DESTINATION ${CMAKE_INSTALL_DATADIR}/iglp)
 
   set(manual ${PROJECT_BINARY_DIR}/iglp.1)
   add_custom_command(OUTPUT ${manual}
@@ -45,7 +44,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
       "A plugin for LLVM 22's llc, opt and clang, a command-line tool, and a C library.")
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
   set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "llvm-22 | clang-22, libjansson-dev")
   include(CPack)
