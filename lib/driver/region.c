@@ -9,15 +9,21 @@
 // The classes whose order a pipeline usually states.
 #define PIPELINE_CLASSES (CLASS_MFMA | CLASS_VMEM | CLASS_DS | CLASS_TRANS)
 
-// Orders built for one region. A hint should be nearly free; `auto` may take as long as LLVM.
-enum { HINT_ROUNDS = 16, AUTO_ROUNDS = 64, REFINE_SHARE = 4, USUAL_TRIP = 1000 };
+// Orders built for one region, and the trip's length past which it gets fewer.
+typedef struct Allowance {
+  uint32_t rounds, trip;
+} Allowance;
 
-// Larger loops get fewer rounds, and the regions of one loop share them.
+// A hint should be nearly free; `auto` may take as long again as LLVM does.
+static const Allowance hint_allowance = {16, 384}, auto_allowance = {64, 1000};
+enum { REFINE_SHARE = 4 };
+
+// The regions of one loop share its rounds.
 static uint32_t rounds_for(const Region *region, const Request *request, bool automatic) {
+  Allowance allowance = automatic ? auto_allowance : hint_allowance;
   uint64_t trip = MAXIMUM(1, region->count + region->rest_of_trip_count);
-  uint64_t rounds = (uint64_t)(automatic ? AUTO_ROUNDS : HINT_ROUNDS) * request->effort;
-  rounds = rounds * region->count / trip * USUAL_TRIP / MAXIMUM(trip, USUAL_TRIP);
-  return (uint32_t)MAXIMUM(rounds, 1);
+  uint64_t rounds = (uint64_t)allowance.rounds * request->effort * region->count / trip;
+  return (uint32_t)MAXIMUM(rounds * allowance.trip / MAXIMUM(trip, allowance.trip), 1);
 }
 
 static void add_strategy_hint(Plan *plan, RegionResult *result, const Hint *hint, bool lowest,
