@@ -2,12 +2,30 @@
 #include "driver/step.h"
 
 #include "schedule/accumulators.h"
+#include "support/limits.h"
+#include "support/text.h"
+
+// A pipeline that is too large does not stop the build: the strategy `none` takes its place.
+static bool parse_request(Compile *compile) {
+  Diagnostics *diagnostics = &compile->diagnostics;
+  Options options = compile->subject.options;
+  if (request_parse(compile->arena, &options, compile->subject.cpu, &compile->request, diagnostics))
+    return true;
+  Diagnostic *refusal = &diagnostics->list.items[diagnostics->list.count - 1];
+  if (compile->request.strict || !starts_with(refusal->message, PIPELINE_PAST_LIMIT))
+    return false;
+  refusal->severity = SEVERITY_WARNING;
+  refusal->message = arena_format(compile->arena, "%s, so it is not applied", refusal->message);
+  diagnostics->error_count--;
+  options = options_override(options, (Options){{[OPTION_STRATEGY] = "none"}});
+  return request_parse(compile->arena, &options, compile->subject.cpu, &compile->request,
+                       diagnostics);
+}
 
 static bool choose_machine(Compile *compile) {
   const Subject *subject = &compile->subject;
   Request *request = &compile->request;
-  if (!request_parse(compile->arena, &subject->options, subject->cpu, request,
-                     &compile->diagnostics))
+  if (!parse_request(compile))
     return false;
   if (!request->machine) {
     if (request->choice != CHOICE_HINTS || request->strict)

@@ -53,8 +53,8 @@ static bool expected(const Parser *parser, const char *what) {
 }
 
 static bool refuse(const Parser *parser, Location location, const char *what, int limit) {
-  return diagnose(parser->diagnostics, SEVERITY_ERROR, location, "the pipeline has more than %d %s",
-                  limit, what);
+  return diagnose(parser->diagnostics, SEVERITY_ERROR, location, PIPELINE_PAST_LIMIT "%d %s", limit,
+                  what);
 }
 
 static bool accept(Parser *parser, const char *token) {
