@@ -80,7 +80,10 @@ bool source_open(Source *source, Arena *arena, Arena *scratch, Assembly *assembl
   if (memchr(assembly->text, '\0', length))
     return diagnose(diagnostics, SEVERITY_ERROR, file,
                     "expected assembly text in UTF-8, found a null byte");
-  char *text = arena_string(scratch, assembly->text, length);
+  // After an error LLVM's parser looks for a statement's end, and for ever if a bad token took the
+  // last one. These are spare ones that add no lines.
+  static const char spare_ends[] = "\r\r\r\r";
+  char *text = arena_format(scratch, "%.*s%s", (int)length, assembly->text, spare_ends);
   uint32_t begin = starts_with(text, "\xEF\xBB\xBF") ? 3 : 0;
   even_out_lines(text + begin, length - begin);
   Piece unclosed = {0};
@@ -88,7 +91,7 @@ bool source_open(Source *source, Arena *arena, Arena *scratch, Assembly *assembl
                      .outline = outline_scan(scratch, text, begin, (uint32_t)length, &unclosed),
                      .for_llvm = {.path = assembly->path,
                                   .text = text + begin,
-                                  .length = length - begin,
+                                  .length = length - begin + strlen(spare_ends),
                                   .most_repeats = LIMIT_ASSEMBLY_REPEATS,
                                   .most_includes = LIMIT_ASSEMBLY_INCLUDES}};
   // Among operands, either would make LLVM's parser look for the line's end for ever.
