@@ -56,7 +56,7 @@ static void verify(Arena *arena, const Assembly *assembly, const Machine *machin
   for (uint32_t i = 0; i < assembly->functions.count; i++) {
     if (!rewrites[i].splices.count)
       continue;
-    const char *objection = failure
+    const char *objection = failure || !again
                                 ? failure
                                 : objection_to(scratch, machine, assembly->functions.items[i],
                                                again->functions.items[i], rewrites[i].faults_left);

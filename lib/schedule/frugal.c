@@ -37,7 +37,7 @@ static uint32_t needed_node(Arena *arena, const Frontier *frontier, const int32_
 // What is worked for: the matrix instructions, then what nothing waits for.
 static IndexList find_goals(Arena *arena, const Region *region, const Dag *dag,
                             const uint32_t *guide) {
-  IndexList goals = {0};
+  IndexList goals = {NEW(arena, uint32_t, dag->count), 0, dag->count};
   for (uint32_t i = 0; i < dag->count; i++)
     if (region->instructions[guide[i]].opcode->kind == KIND_MATRIX)
       APPEND(arena, &goals, guide[i]);

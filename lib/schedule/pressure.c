@@ -78,7 +78,7 @@ Values values_find(Arena *arena, const Region *region) {
     track(&tracker, node, &region->instructions[node], OPERAND_WRITE);
   }
   for (uint32_t cell = 0; region->live_out && cell < region->cell_count; cell++)
-    if (tracker.current[cell] && bitset_has(region->live_out, cell))
+    if (tracker.contents.count && tracker.current[cell] && bitset_has(region->live_out, cell))
       tracker.contents.items[tracker.current[cell] - 1].live_out = true;
   Values values = {.node_count = region->count,
                    .reads = NEW(arena, IndexList, region->count),

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 # Building, installing and benchmarks have tests of their own.
-COMMAND = re.compile(r"\s*(?:\$ )?((?:(?:build/bin/)?iglp|llc-22|opt-22|clang-22|utils/generate) .*)")
+COMMAND = re.compile(r"\s*(?:\$ )?((?:(?:build/bin/)?iglp|(?:llc|opt|clang)-22|utils/generate) .*)")
 CODE = re.compile(r"^```\w*\n(.*?)^```|^((?: {4}[^\n]*\n)+)", re.M | re.S)
 
 
