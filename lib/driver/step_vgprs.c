@@ -117,8 +117,14 @@ void step_fit_into_vgprs(Step *step) {
   if (needed > vgprs || (unified && limit.in[POOL_VECTOR] > vgprs) || !compile->subject.kernel ||
       needs_other_registers(step->function, vgprs, unified))
     return;
-  // With a quarter to spare, the allocator needs no help.
-  if (4 * needed > 3 * vgprs && !suggest_places(step, vgprs))
+  // Beside separate AGPRs, LLVM needs a VGPR for copies between them. It takes the last one, and
+  // trades that for a lower one only if the allocator has left one unused. So no limit is set.
+  bool separate = !unified && machine->registers.agprs;
+  vgprs -= separate;
+  // With a quarter to spare, the allocator needs no places. The pressure misses results that must
+  // not overlap their sources, so only a packing shows that there is room.
+  bool roomy = 4 * needed <= 3 * vgprs && allocate(step, vgprs);
+  if ((!roomy && !suggest_places(step, vgprs)) || separate)
     return;
   // With a unified store, LLVM doubles the number.
   compile->calls->set_attribute(compile->host, "amdgpu-num-vgpr",
