@@ -2,6 +2,7 @@
 #include "host.h"
 
 #include <llvm/ADT/Sequence.h>
+#include <llvm/CodeGen/LiveIntervals.h>
 #include <llvm/CodeGen/MachineFrameInfo.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
@@ -41,6 +42,7 @@ private:
   RegisterFile class_file(const llvm::TargetRegisterClass &register_class);
   uint32_t virtual_index(llvm::Register virtual_register);
   bool takes_agpr(const MachineInstr &instruction, unsigned index);
+  bool keeps_other_half(const MachineOperand &written);
   Operand operand(const MachineInstr &instruction, unsigned index);
   uint16_t flags(const MachineInstr &instruction);
   WaitCounts wait(const MachineInstr &instruction, const Opcode *opcode);
@@ -157,6 +159,23 @@ bool Snapshot::takes_agpr(const MachineInstr &instruction, unsigned index) {
          llvm::count_if(llvm::seq(description.getNumOperands()), allows_agpr) == 1;
 }
 
+// If the first write to a cell counted as a read, the cell would seem live all round its loop.
+bool Snapshot::keeps_other_half(const MachineOperand &written) {
+  if (written.isUndef())
+    return false;
+  if (!host.intervals || !written.getReg().isVirtual())
+    return true;
+  // The two halves of a cell are neighbouring lanes, from an even one on.
+  constexpr uint64_t even_lanes = 0x5555555555555555;
+  uint64_t own = register_info.getSubRegIndexLaneMask(written.getSubReg()).getAsInteger();
+  llvm::LaneBitmask other(own & even_lanes ? own << 1 : own >> 1);
+  const llvm::LiveInterval &interval = host.intervals->getInterval(written.getReg());
+  llvm::SlotIndex above = host.intervals->getInstructionIndex(*written.getParent()).getBaseIndex();
+  return !interval.hasSubRanges() || llvm::any_of(interval.subranges(), [&](const auto &lanes) {
+    return (lanes.LaneMask & other).any() && lanes.liveAt(above);
+  });
+}
+
 Operand Snapshot::operand(const MachineInstr &instruction, unsigned index) {
   const MachineOperand &given = instruction.getOperand(index);
   if (given.isImm())
@@ -191,7 +210,7 @@ Operand Snapshot::operand(const MachineInstr &instruction, unsigned index) {
              (fixed ? OPERAND_FIXED : 0);
   }
   if (given.isDef())
-    flags |= OPERAND_WRITE | (range.half && !given.isUndef() ? OPERAND_READ : 0);
+    flags |= OPERAND_WRITE | (range.half && keeps_other_half(given) ? OPERAND_READ : 0);
   else if (!given.isUndef() && !given.isInternalRead())
     flags |= OPERAND_READ;
   names_half |= range.half;
