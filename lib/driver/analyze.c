@@ -116,34 +116,11 @@ static void survey(Arena *arena, const Model *model, const OpcodeTable *opcodes,
   }
 }
 
-// In the other wave size, a register takes twice or half the room.
-static const Machine *machine_for(Arena *arena, const Machine *machine, const Function *function) {
-  if (!function->wave_size || function->wave_size == machine->wave_size)
-    return machine;
-  Machine *resized = COPY(arena, Machine, machine, 1);
-  RegisterFiles *files = &resized->registers;
-  resized->wave_size = function->wave_size;
-  files->per_simd = files->per_simd * machine->wave_size / function->wave_size;
-  files->granule = MAXIMUM(1, files->granule * machine->wave_size / function->wave_size);
-  return resized;
-}
-
-static Sequence sequence_of_blocks(Arena *arena, const Function *function, const Pressure *live,
-                                   IndexList blocks) {
-  Sequence sequence = {0};
-  for (uint32_t i = 0; i < blocks.count; i++) {
-    const Block *block = &function->blocks.items[blocks.items[i]];
-    for (uint32_t at = block->first; at < block->end; at++)
-      sequence_add(arena, &sequence, &function->instructions.items[at], live[at]);
-  }
-  return sequence;
-}
-
 Analysis analyze_function(Arena *arena, const Machine *machine, const Function *function,
                           bool with_bounds) {
   Analysis analysis = {.name = function->name,
                        .location = function->location,
-                       .machine = machine_for(arena, machine, function),
+                       .machine = machine_adapt(arena, machine, function->wave_size, true),
                        .allocated = analyze_allocation(function)};
   analysis.occupancy = MINIMUM(machine_occupancy(analysis.machine, analysis.allocated),
                                machine_workgroup_occupancy(analysis.machine, function));

@@ -5,6 +5,19 @@ enum { AGPR_ALIGNMENT = 4, LARGEST_WORKGROUP = 1024 };
 
 static uint32_t divide_up(uint32_t value, uint32_t unit) { return (value + unit - 1) / unit; }
 
+const Machine *machine_adapt(Arena *arena, const Machine *machine, uint32_t wave_size, bool xnack) {
+  Machine *adapted = COPY(arena, Machine, machine, 1);
+  adapted->xnack &= xnack;
+  if (!wave_size || !machine->wave_size)
+    return adapted;
+  // A wave of twice the lanes takes twice the store.
+  RegisterFiles *files = &adapted->registers;
+  files->per_simd = files->per_simd * machine->wave_size / wave_size;
+  files->granule = MAXIMUM(1, files->granule * machine->wave_size / wave_size);
+  adapted->wave_size = wave_size;
+  return adapted;
+}
+
 // Of each SIMD's store, what one wave takes.
 static uint32_t vector_registers_taken(const RegisterFiles *files, Pressure pressure) {
   uint32_t vgprs = (uint32_t)pressure.in[POOL_VGPR], agprs = (uint32_t)pressure.in[POOL_AGPR];

@@ -109,6 +109,9 @@ const Machine *machine_at(uint32_t index);
 const Machine *machine_from_itineraries(Arena *arena, const char *cpu,
                                         struct Itineraries *itineraries);
 
+// A copy of the machine for code of that wave size, 0 being its usual one, and that use of XNACK.
+const Machine *machine_adapt(Arena *arena, const Machine *machine, uint32_t wave_size, bool xnack);
+
 // Waves on a SIMD, as registers alone allow.
 uint32_t machine_occupancy(const Machine *machine, Pressure pressure);
 // The most registers that leave room for `waves` on a SIMD.

@@ -10,10 +10,8 @@ Assembly *command_load_assembly(Invocation *invocation, const Input *input, Requ
       invocation->diagnostics);
   if (!assembly || !command_request(invocation, assembly->cpu, request))
     return NULL;
-  Machine *machine = COPY(invocation->arena, Machine, request->machine, 1);
-  machine->xnack &= assembly->xnack;
-  machine->wave_size = assembly->wave_size;
-  request->machine = machine;
+  request->machine =
+      machine_adapt(invocation->arena, request->machine, assembly->wave_size, assembly->xnack);
   for (uint32_t i = 0; i < assembly->functions.count; i++)
     if (command_selects(invocation, assembly->functions.items[i]))
       return assembly;
