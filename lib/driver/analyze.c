@@ -116,6 +116,17 @@ static void survey(Arena *arena, const Model *model, const OpcodeTable *opcodes,
   }
 }
 
+static Sequence sequence_of_blocks(Arena *arena, const Function *function, const Pressure *live,
+                                   IndexList blocks) {
+  Sequence sequence = {0};
+  for (uint32_t i = 0; i < blocks.count; i++) {
+    const Block *block = &function->blocks.items[blocks.items[i]];
+    for (uint32_t at = block->first; at < block->end; at++)
+      sequence_add(arena, &sequence, &function->instructions.items[at], live[at]);
+  }
+  return sequence;
+}
+
 Analysis analyze_function(Arena *arena, const Machine *machine, const Function *function,
                           bool with_bounds) {
   Analysis analysis = {.name = function->name,

@@ -34,15 +34,8 @@ static bool choose_machine(Compile *compile) {
                subject->cpu);
     return false;
   }
-  Machine *machine = COPY(compile->arena, Machine, request->machine, 1);
-  machine->xnack &= !subject->xnack_off;
-  // A wave of twice the lanes takes twice the store.
-  machine->registers.per_simd =
-      machine->registers.per_simd * machine->wave_size / subject->wave_size;
-  machine->registers.granule =
-      MAXIMUM(1, machine->registers.granule * machine->wave_size / subject->wave_size);
-  machine->wave_size = subject->wave_size;
-  request->machine = machine;
+  request->machine =
+      machine_adapt(compile->arena, request->machine, subject->wave_size, !subject->xnack_off);
   return true;
 }
 
