@@ -31,6 +31,7 @@ void listing_add_fact(Listing *listing, const char *kernel, const char *key, uin
 // What is known of the place above one entry.
 typedef struct Place {
   const Label *label; // the one that names it best
+  const Label *title; // the first that is not temporary and that nothing names
   bool is_entered, starts_block, starts_function, dropped;
   uint32_t function, block, kept_above;
 } Place;
@@ -64,6 +65,8 @@ static bool place_labels(Cutter *cutter) {
     place->starts_function |= label->is_function;
     place->is_entered |= label->is_named || label->is_function;
     typed |= label->is_function;
+    if (!place->title && !label->temporary && !label->is_named)
+      place->title = label;
     if (label_rank(label) > label_rank(place->label))
       place->label = label;
   }
@@ -76,13 +79,18 @@ static bool is_filler(const Opcode *opcode) {
 
 // Finds where functions start, and drops the alignment and data that control never reaches.
 static void place_functions(Cutter *cutter) {
+  const Label *labels = cutter->listing->labels.items;
   bool typed = place_labels(cutter), reached = true, ended = false;
+  uint32_t furthest_named = 0; // by the entries so far
   for (uint32_t i = 0; i < cutter->listing->entries.count; i++) {
     const Entry *entry = &cutter->listing->entries.items[i];
     const Opcode *opcode = entry->instruction.opcode;
     Place *place = &cutter->places[i];
-    // With no declarations to go by, a label that follows s_endpgm and that nothing names.
-    bool looks_new = !typed && ended && place->label && !place->is_entered;
+    // With no declarations to go by, a label that follows s_endpgm and that nothing names. A loop's
+    // label may stand beside it, unless the code above reaches this far.
+    bool looks_new = !typed && ended && place->title && (!place->is_entered || furthest_named < i);
+    if (entry->label != NONE && labels[entry->label].position != NONE)
+      furthest_named = MAXIMUM(furthest_named, labels[entry->label].position);
     place->starts_function |= i == 0 || entry->starts_section || looks_new;
     if (i == 0 || entry->starts_section)
       reached = !opcode_is(opcode, "DATA");
@@ -187,7 +195,8 @@ static void link_blocks(Cutter *cutter, Function *function, uint32_t first, uint
 
 static void cut_function(Cutter *cutter, const Decoder *decoder, uint32_t first, uint32_t end) {
   Assembly *assembly = cutter->assembly;
-  const Label *label = cutter->places[first].label;
+  const Place *start = &cutter->places[first];
+  const Label *label = start->title && !start->label->is_function ? start->title : start->label;
   Function *function = NEW(cutter->arena, Function, 1);
   *function = (Function){.name = label ? label->name : "code",
                          .opcodes = decoder->opcodes,
