@@ -14,6 +14,7 @@ typedef struct ScheduledFunction {
 
 typedef struct ScheduleReport {
   const char *input, *cpu;
+  Choice choice;
   bool listing; // of every group, edge and instruction
   LIST(ScheduledFunction) functions;
 } ScheduleReport;

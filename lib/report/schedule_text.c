@@ -167,6 +167,15 @@ static void show_resources(Report *report, const int32_t *of) {
       figure(arena, of[RESOURCE_SCRATCH_BYTES], "byte"), figure(arena, of[RESOURCE_WAVES], "wave"));
 }
 
+static void show_why_untouched(Report *report, uint32_t indent, const char *lead, Choice choice) {
+  const char *reason = "no hint applies, and no region open to iglp has a matrix instruction";
+  if (choice == CHOICE_HINTS)
+    reason = "no hint applies, and no --strategy or --pipeline was given";
+  else if (choice == CHOICE_NONE)
+    reason = "no hint applies, and the strategy is none";
+  report_wrapped(report, indent, indent + 2, "%s: %s.", lead, reason);
+}
+
 static void show_function(Report *report, const ScheduleReport *schedule,
                           const ScheduledFunction *function) {
   Arena *arena = report->text.arena;
@@ -179,9 +188,7 @@ static void show_function(Report *report, const ScheduleReport *schedule,
   if (result)
     show_verdicts(report, result->verdicts, result->notes);
   if (!result || !(result->regions.count + result->verdicts.count + result->notes.count))
-    text_print(
-        &report->text,
-        "  Left as it is: no iglp_opt, group barrier, masked barrier or option applies to it.\n");
+    show_why_untouched(report, 2, "Left as it is", schedule->choice);
   show_scenes(report, function->scenes, schedule->listing);
 }
 
@@ -193,7 +200,7 @@ void schedule_text(Report *report, const ScheduleReport *schedule) {
     any_scene |= schedule->functions.items[i].scenes.count != 0;
   }
   if (!schedule->functions.count)
-    text_print(&report->text, "There is no kernel, and nothing to schedule.\n");
+    show_why_untouched(report, 0, "Nothing was scheduled", schedule->choice);
   if (any_scene)
     text_print(&report->text, "\n%s\n",
                report_styled(report, STYLE_FAINT,

@@ -34,6 +34,7 @@ static void demand_verdicts(Invocation *invocation, const char *function, Verdic
 // Every kind of input ends here.
 static Status finish(Invocation *invocation, ScheduleReport *schedule, const Request *request) {
   schedule->input = invocation->input.name;
+  schedule->choice = request->choice;
   schedule->listing = invocation->own[OWN_LISTING] != NULL;
   if (invocation->own[OWN_EMIT_DAG])
     save_regions(invocation, schedule);
