@@ -71,7 +71,7 @@ static void mark_functions(Collector *collector) {
     set_options(module, function, compilation->options);
     size_check(module, function);
     if (compilation->stock)
-      module_set_attribute(module, function, "iglp-disable", "");
+      module_set_attribute(module, function, DISABLE_ATTRIBUTE, "");
   }
 }
 

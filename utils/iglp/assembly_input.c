@@ -1,9 +1,5 @@
 #include "assembly_input.h"
 
-bool command_selects(const Invocation *invocation, const Function *function) {
-  return !invocation->function || strcmp(invocation->function, function->name) == 0;
-}
-
 Assembly *command_load_assembly(Invocation *invocation, const Input *input, Request *request) {
   Assembly *assembly = (input->kind == INPUT_OBJECT ? object_load : assembly_load)(
       invocation->arena, input->name, input->bytes, input->size, invocation->cpu,
@@ -13,7 +9,7 @@ Assembly *command_load_assembly(Invocation *invocation, const Input *input, Requ
   request->machine =
       machine_adapt(invocation->arena, request->machine, assembly->wave_size, assembly->xnack);
   for (uint32_t i = 0; i < assembly->functions.count; i++)
-    if (command_selects(invocation, assembly->functions.items[i]))
+    if (command_selects(invocation, assembly->functions.items[i]->name))
       return assembly;
   if (invocation->function)
     command_lacks_function(invocation);

@@ -13,7 +13,4 @@ static inline bool assembly_reads(InputKind kind) {
 // NULL after an error, as when --function names none of its functions.
 Assembly *command_load_assembly(Invocation *invocation, const Input *input, Request *request);
 
-// Whether --function leaves the function in.
-bool command_selects(const Invocation *invocation, const Function *function);
-
 #endif

@@ -15,6 +15,10 @@ Status command_fail(Invocation *invocation, const char *format, ...) {
   return STATUS_ERROR;
 }
 
+bool command_selects(const Invocation *invocation, const char *function) {
+  return !invocation->function || strcmp(invocation->function, function) == 0;
+}
+
 Status command_lacks_function(Invocation *invocation) {
   return command_fail(invocation, "there is no function named '%s'", invocation->function);
 }

@@ -54,6 +54,9 @@ extern const Command *const commands[];
 // Adds an error about the input as a whole, and returns STATUS_ERROR.
 Status command_fail(Invocation *invocation, const char *format, ...) PRINTF_LIKE(2);
 
+// Whether --function leaves the function in.
+bool command_selects(const Invocation *invocation, const char *function);
+
 // The error for a --function that the input lacks.
 Status command_lacks_function(Invocation *invocation);
 

@@ -1,4 +1,5 @@
 #include "assembly_input.h"
+#include "dag_input.h"
 #include "emit/compilation.h"
 #include "machine/figures.h"
 #include "packets.h"
@@ -91,7 +92,7 @@ static Status analyze_assembly(Invocation *invocation, const Input *input) {
     return STATUS_ERROR;
   AnalysisList analyses = {0};
   for (uint32_t i = 0; i < assembly->functions.count; i++)
-    if (command_selects(invocation, assembly->functions.items[i]))
+    if (command_selects(invocation, assembly->functions.items[i]->name))
       APPEND(invocation->arena, &analyses,
              analyze_function(invocation->arena, machine, assembly->functions.items[i], true));
   return finish(invocation, input->name, analyses);
@@ -136,10 +137,8 @@ static Status analyze_module(Invocation *invocation) {
 }
 
 static Status analyze_dag(Invocation *invocation) {
-  const Input *input = &invocation->input;
-  RegionList regions = {0};
-  if (!dag_text_read(invocation->arena, input->bytes, input->size, input->name, invocation->cpu,
-                     &regions, invocation->diagnostics))
+  RegionList regions = command_load_regions(invocation);
+  if (!regions.count)
     return STATUS_ERROR;
   if (packets_suit(invocation, regions))
     return analyze_packets(invocation, NULL, regions);
@@ -147,8 +146,6 @@ static Status analyze_dag(Invocation *invocation) {
   AnalysisList analyses = {0};
   for (uint32_t i = 0; i < regions.count; i++) {
     const Region *region = regions.items[i];
-    if (invocation->function && strcmp(invocation->function, region->function) != 0)
-      continue;
     Request request;
     const Machine *machine = command_request(invocation, region->cpu, &request)
                                  ? with_parameters(invocation, &request)
@@ -157,10 +154,7 @@ static Status analyze_dag(Invocation *invocation) {
       return STATUS_ERROR;
     APPEND(invocation->arena, &analyses, analyze_region(invocation->arena, machine, region));
   }
-  if (analyses.count)
-    return finish(invocation, input->name, analyses);
-  return invocation->function ? command_lacks_function(invocation)
-                              : command_fail(invocation, "expected a region, found none");
+  return finish(invocation, invocation->input.name, analyses);
 }
 
 static Status run(Invocation *invocation) {

@@ -63,7 +63,7 @@ static void compare(Invocation *invocation, Checkup *checkup, const Assembly *ch
   }
   for (uint32_t i = 0; i < functions->count; i++) {
     const Function *function = functions->items[i];
-    if (names_find(&unpaired, function->name) > i || !command_selects(invocation, function))
+    if (names_find(&unpaired, function->name) > i || !command_selects(invocation, function->name))
       continue;
     CheckedFunction lost = {.function = function};
     add_difference(arena, &lost, NULL,
@@ -87,7 +87,7 @@ static Status run(Invocation *invocation) {
   Checkup checkup = {.input = input->name, .cpu = assembly->cpu};
   for (uint32_t i = 0; i < assembly->functions.count; i++) {
     const Function *function = assembly->functions.items[i];
-    if (!command_selects(invocation, function))
+    if (!command_selects(invocation, function->name))
       continue;
     FindingList findings = check_function(arena, request.machine, function, options);
     APPEND(arena, &checkup.functions, (CheckedFunction){function, findings});

@@ -1,6 +1,6 @@
 #include "assembly_input.h"
 #include "command.h"
-#include "dag/text.h"
+#include "dag_input.h"
 #include "emit/compilation.h"
 #include "emit/reschedule.h"
 #include "report/export.h"
@@ -131,24 +131,19 @@ static Status export_assembly(Exporter *exporter) {
 
 static Status export_dag(Exporter *exporter) {
   Invocation *invocation = exporter->invocation;
-  const Input *input = &invocation->input;
-  RegionList regions = {0};
-  if (!dag_text_read(invocation->arena, input->bytes, input->size, input->name, invocation->cpu,
-                     &regions, invocation->diagnostics))
+  RegionList regions = command_load_regions(invocation);
+  if (!regions.count)
     return STATUS_ERROR;
   Request request = {0};
   for (uint32_t i = 0; i < regions.count; i++) {
     const Region *region = regions.items[i];
-    if (invocation->function && strcmp(invocation->function, region->function) != 0)
-      continue;
     if (!command_request(invocation, region->cpu, &request))
       return STATUS_ERROR;
     RegionResult result =
         driver_schedule_region(invocation->arena, region, &request, true, invocation->diagnostics);
     add_region(exporter, &result);
   }
-  return invocation->function && !request.machine ? command_lacks_function(invocation)
-                                                  : finish(exporter);
+  return finish(exporter);
 }
 
 static Status run(Invocation *invocation) {

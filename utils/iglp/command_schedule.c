@@ -1,13 +1,11 @@
 #include "assembly_input.h"
-#include "dag/text.h"
+#include "dag_input.h"
 #include "emit/compilation.h"
 #include "emit/reschedule.h"
 #include "packets.h"
 #include "report/schedule.h"
 
 enum { OWN_LISTING, OWN_EMIT_DAG };
-
-static const char inputs[] = ".ll .bc .mir .dag .s .o";
 
 static void save_regions(Invocation *invocation, const ScheduleReport *schedule) {
   Text text = {.arena = invocation->arena};
@@ -102,12 +100,10 @@ static Status schedule_module(Invocation *invocation) {
 
 static Status schedule_dag(Invocation *invocation) {
   Arena *arena = invocation->arena;
-  const Input *input = &invocation->input;
   if (invocation->output_path)
     return command_fail(invocation, "-o writes assembly, and .dag text cannot give any");
-  RegionList regions = {0};
-  if (!dag_text_read(arena, input->bytes, input->size, input->name, invocation->cpu, &regions,
-                     invocation->diagnostics))
+  RegionList regions = command_load_regions(invocation);
+  if (!regions.count)
     return STATUS_ERROR;
   if (packets_suit(invocation, regions))
     return schedule_packets(invocation, NULL, regions);
@@ -115,8 +111,6 @@ static Status schedule_dag(Invocation *invocation) {
   LIST(FunctionResult) results = {0};
   for (uint32_t i = 0; i < regions.count; i++) {
     const Region *region = regions.items[i];
-    if (invocation->function && strcmp(invocation->function, region->function) != 0)
-      continue;
     if (!command_request(invocation, region->cpu, &request))
       return STATUS_ERROR;
     if (!results.count || strcmp(results.items[results.count - 1].name, region->function) != 0)
@@ -124,9 +118,6 @@ static Status schedule_dag(Invocation *invocation) {
     APPEND(arena, &results.items[results.count - 1].regions,
            driver_schedule_region(arena, region, &request, true, invocation->diagnostics));
   }
-  if (!results.count)
-    return invocation->function ? command_lacks_function(invocation)
-                                : command_fail(invocation, "expected a region, found none");
   ScheduleReport schedule = {.cpu = request.machine->cpu};
   for (uint32_t i = 0; i < results.count; i++)
     schedule_add(arena, &schedule, &results.items[i], NULL);
@@ -156,17 +147,13 @@ static Status run(Invocation *invocation) {
   if (assembly_reads(kind))
     return schedule_assembly(invocation);
   invocation->takes_itineraries = true;
-  if (module_reads(kind))
-    return schedule_module(invocation);
-  if (kind == INPUT_DAG)
-    return schedule_dag(invocation);
-  return command_fail(invocation, "expected one of %s, found %s", inputs, input_kind_name(kind));
+  return module_reads(kind) ? schedule_module(invocation) : schedule_dag(invocation);
 }
 
 const Command schedule_command = {
     .name = "schedule",
     .summary = "Apply the hints, a strategy or a pipeline, and show the order before and after",
-    .inputs = inputs,
+    .inputs = ".ll .bc .mir .dag .s .o",
     .examples = "  iglp schedule kernel.ll --strategy auto -o kernel.s\n"
                 "  iglp schedule kernel.ll --strict\n"
                 "  iglp schedule kernel.ll --strategy auto --format html > kernel.html\n"

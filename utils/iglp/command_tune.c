@@ -69,7 +69,7 @@ static bool judge(const Tuner *tuner, const Compilation *compilation, Score *sco
                     tuner->module->cpu, invocation->diagnostics);
   for (uint32_t i = 0; assembly && i < assembly->functions.count; i++) {
     const Function *function = assembly->functions.items[i];
-    if (invocation->function && strcmp(invocation->function, function->name) != 0)
+    if (!command_selects(invocation, function->name))
       continue;
     const Stretch *hot =
         analyze_function(invocation->arena, tuner->request.machine, function, false).hot;

@@ -17,11 +17,8 @@ static bool find_jobs(Invocation *invocation, Module *module, RegionList regions
   if (module)
     return hexagon_load_loops(module, invocation->function, jobs);
   for (uint32_t i = 0; i < regions.count; i++)
-    if (!invocation->function || strcmp(invocation->function, regions.items[i]->function) == 0)
-      APPEND(invocation->arena, jobs, (PackJob){regions.items[i], NULL});
-  if (!jobs->count)
-    command_lacks_function(invocation);
-  return jobs->count;
+    APPEND(invocation->arena, jobs, (PackJob){regions.items[i], NULL});
+  return true;
 }
 
 static bool pack_all(Invocation *invocation, PackJobList jobs, bool reorder, PackedList *all) {
