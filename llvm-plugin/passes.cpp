@@ -14,7 +14,7 @@ extern "C" {
 #include <llvm/Target/RegisterTargetPassConfigCallback.h>
 #include <llvm/Target/TargetMachine.h>
 
-#include <optional>
+#include <memory>
 
 namespace iglp {
 namespace {
@@ -38,7 +38,7 @@ struct State : llvm::ImmutablePass {
     memory = Memory();
   }
 
-  std::optional<Names> names;
+  std::unique_ptr<Names> names;
   const llvm::MachineFunction *function = nullptr;
   Compile *compile = nullptr;
   Memory memory;
@@ -57,7 +57,7 @@ void begin(State &state, const llvm::MachineFunction &function) {
   state.function = &function;
   const llvm::Function &declared = function.getFunction();
   if (!state.names)
-    state.names.emplace(function);
+    state.names = std::make_unique<Names>(function);
   Subject subject{};
   subject.options = options_of(declared);
   bool asked = llvm::any_of(subject.options.value, [](const char *value) { return value; }) ||
@@ -96,8 +96,12 @@ template <Step step> struct Pass : llvm::MachineFunctionPass {
     auto &state = getAnalysis<State>();
     if (step == PREPARE)
       begin(state, function);
-    if (!state.compile || state.function != &function)
+    if (state.function != &function)
       return false;
+    if (step == FINISH)
+      unpin(function, *state.names);
+    if (!state.compile)
+      return step == FINISH;
     Host host{function, *state.names, state.memory,
               before_allocation ? &getAnalysis<llvm::LiveIntervalsWrapperPass>().getLIS() : nullptr,
               &getAnalysis<llvm::AAResultsWrapperPass>().getAAResults()};
@@ -105,10 +109,9 @@ template <Step step> struct Pass : llvm::MachineFunctionPass {
       compile_prepare(state.compile, &host);
     } else if (step == SCHEDULE) {
       compile_schedule(state.compile, &host);
-    } else if (step == SETTLE) {
-      compile_settle(state.compile, &host);
     } else {
-      unpin(function, *state.names);
+      // The report does not wait for the last pass, which -disable-post-ra leaves out.
+      compile_settle(state.compile, &host);
       report(function, state.memory, std::exchange(state.compile, nullptr));
     }
     return true;
@@ -119,7 +122,7 @@ const llvm::RegisterPass<State> state_entry("iglp-state", "iglp: state", false, 
 const llvm::RegisterPass<Pass<PREPARE>> prepare_entry("iglp-prepare", "iglp: take the hints");
 const llvm::RegisterPass<Pass<SCHEDULE>> schedule_entry("iglp-schedule", "iglp: schedule");
 const llvm::RegisterPass<Pass<SETTLE>> settle_entry("iglp-settle", "iglp: settle the order");
-const llvm::RegisterPass<Pass<FINISH>> finish_entry("iglp-finish", "iglp: report");
+const llvm::RegisterPass<Pass<FINISH>> finish_entry("iglp-finish", "iglp: take the pins out");
 
 const llvm::RegisterTargetPassConfigCallback insertion([](llvm::TargetMachine &machine, auto &,
                                                           llvm::TargetPassConfig *passes) {

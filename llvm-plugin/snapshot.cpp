@@ -92,7 +92,7 @@ const Opcode *Snapshot::opcode(const MachineInstr &instruction) {
   const Opcode *&known = opcodes[instruction.getOpcode()];
   // Each bundle has the traits of what it holds.
   if (!known || instruction.isBundle())
-    known = opcode_add(function->opcodes, opcode_info.getName(instruction.getOpcode()).data(),
+    known = opcode_add(function->opcodes, string(opcode_info.getName(instruction.getOpcode())),
                        instruction.getDesc().TSFlags, traits);
   return known;
 }

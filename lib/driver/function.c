@@ -110,7 +110,8 @@ static void add_rest_of_trip(Arena *arena, Surroundings *surroundings, const Spa
   surroundings->context_left -= count;
   Instruction *rest = NEW(arena, Instruction, count - region->count);
   for (uint32_t i = 0; i <= blocks->count; i++) {
-    const Block *block = &function->blocks.items[blocks->items[(own_index + i) % blocks->count]];
+    uint32_t index = own_index + i < blocks->count ? own_index + i : own_index + i - blocks->count;
+    const Block *block = &function->blocks.items[blocks->items[index]];
     uint32_t end = i == blocks->count ? span->first : block->end;
     for (uint32_t k = i ? block->first : span->end; k < end; k++)
       rest[region->rest_of_trip_count++] = function->instructions.items[k];
