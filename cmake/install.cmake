@@ -44,6 +44,8 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
       "A plugin for LLVM 22's llc, opt and clang, a command-line tool, and a C library.")
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  # dpkg-shlibdeps finds libLLVM only on some runs: the library has two paths.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS libllvm22)
   set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "llvm-22 | clang-22, libjansson-dev")
   include(CPack)
