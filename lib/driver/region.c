@@ -15,7 +15,7 @@ typedef struct Allowance {
 } Allowance;
 
 // A hint should be nearly free; `auto` may take as long again as LLVM does.
-static const Allowance hint_allowance = {16, 384}, auto_allowance = {64, 1000};
+static const Allowance hint_allowance = {8, 512}, auto_allowance = {48, 700};
 enum { REFINE_SHARE = 4 };
 
 // The regions of one loop share its rounds.

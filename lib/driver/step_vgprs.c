@@ -6,7 +6,7 @@
 #include "schedule/search.h"
 
 // Where the orders cannot be packed into the registers, they are sought again with this many fewer.
-enum { TIGHTENING = 6, TIGHTENINGS = 2 };
+enum { TIGHTENING = 8, TIGHTENINGS = 2 };
 
 // Solves again each region that comes near its lowered limit. False if none can give way.
 static bool tighten(Step *step) {

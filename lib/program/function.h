@@ -46,8 +46,6 @@ typedef LIST(Function *) FunctionList;
 // From the blocks' successors, fills in their predecessors and the loops.
 void function_find_loops(Arena *arena, Function *function);
 
-uint32_t loop_matrix_count(const Function *function, const Loop *loop);
-
 // The innermost loop with the most matrix instructions, or NONE if no loop has any.
 uint32_t function_hot_loop(const Function *function);
 

@@ -122,7 +122,7 @@ void function_find_loops(Arena *arena, Function *function) {
   arena_destroy(finder.scratch);
 }
 
-uint32_t loop_matrix_count(const Function *function, const Loop *loop) {
+static uint32_t loop_matrix_count(const Function *function, const Loop *loop) {
   uint32_t count = 0;
   for (uint32_t b = 0; b < loop->blocks.count; b++) {
     const Block *block = &function->blocks.items[loop->blocks.items[b]];
