@@ -80,6 +80,13 @@ bool source_open(Source *source, Arena *arena, Arena *scratch, Assembly *assembl
   if (memchr(assembly->text, '\0', length))
     return diagnose(diagnostics, SEVERITY_ERROR, file,
                     "expected assembly text in UTF-8, found a null byte");
+  // Parsing that many would take far longer than counting them.
+  size_t lines = 0;
+  for (size_t i = 0; i < length; i++)
+    lines += assembly->text[i] == '\n';
+  if (lines > LIMIT_ASSEMBLY_INSTRUCTIONS)
+    return diagnose(diagnostics, SEVERITY_ERROR, file, "expected at most %d lines, found %zu",
+                    LIMIT_ASSEMBLY_INSTRUCTIONS, lines);
   // After an error LLVM's parser looks for a statement's end, and for ever if a bad token took the
   // last one. These are spare ones that add no lines.
   static const char spare_ends[] = "\r\r\r\r";
