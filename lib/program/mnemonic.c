@@ -73,8 +73,10 @@ const Opcode *opcode_from_name(OpcodeTable *table, const char *name, size_t leng
   bool mnemonic = length && islower((unsigned char)name[0]);
   for (size_t i = 0; i < MINIMUM(length, sizeof(spelled) - 1); i++)
     spelled[i] = (char)(mnemonic ? toupper((unsigned char)name[i]) : name[i]);
+  // All inline assembly has one name, and must never be taken for a part of itself.
   for (uint32_t i = 0; i < table->list.count; i++)
-    if (strcmp(table->list.items[i]->name, spelled) == 0)
+    if (strcmp(table->list.items[i]->name, spelled) == 0 &&
+        !opcode_has(table->list.items[i], TRAIT_INLINE_ASM))
       return table->list.items[i];
   for (size_t i = 0; i < COUNT_OF(families); i++)
     if (starts_with(spelled, families[i].prefix))
