@@ -62,8 +62,9 @@ static void merge(WaitCounts *wait, WaitCounts other) {
 // `line` starts with "S_WAIT", and is in upper case.
 static WaitCounts written_wait(WaitEncoding encoding, char *line) {
   WaitCounts wait = {0};
-  const char *load = strstr(line, "VMCNT(");
-  const char *lds = strstr(line, "LGKMCNT(");
+  bool names_counters = starts_with(line, "S_WAITCNT") && line[strlen("S_WAITCNT")] != '_';
+  const char *load = names_counters ? strstr(line, "VMCNT(") : NULL;
+  const char *lds = names_counters ? strstr(line, "LGKMCNT(") : NULL;
   if (load)
     require_field(&wait, COUNTER_LOAD, (uint64_t)written_count(strchr(load, '(') + 1), 63);
   if (lds)
