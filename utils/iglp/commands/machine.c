@@ -1,6 +1,6 @@
-#include "command.h"
 #include "machine/targets/figures.h"
 #include "machine/targets/file.h"
+#include "utils/iglp/command.h"
 
 enum { OWN_EXPLAIN };
 

@@ -1,10 +1,10 @@
 #include "analysis/analyze.h"
-#include "command.h"
 #include "emit/compilation.h"
-#include "jobs.h"
 #include "load/assembly/assembly.h"
-#include "measure.h"
-#include "output.h"
+#include "utils/iglp/command.h"
+#include "utils/iglp/jobs.h"
+#include "utils/iglp/measure.h"
+#include "utils/iglp/output.h"
 
 #include <stdlib.h>
 #include <time.h>

@@ -1,9 +1,9 @@
-#include "assembly_input.h"
-#include "dag_input.h"
+#include "report/schedule.h"
 #include "emit/compilation.h"
 #include "emit/splice.h"
-#include "packets.h"
-#include "report/schedule.h"
+#include "utils/iglp/assembly_input.h"
+#include "utils/iglp/dag_input.h"
+#include "utils/iglp/packets.h"
 
 enum { OWN_LISTING, OWN_EMIT_DAG };
 

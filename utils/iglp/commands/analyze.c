@@ -1,13 +1,13 @@
-#include "assembly_input.h"
-#include "dag_input.h"
+#include "report/analyze.h"
 #include "emit/compilation.h"
 #include "isa/print.h"
 #include "load/trace/trace.h"
 #include "machine/targets/figures.h"
 #include "machine/targets/file.h"
-#include "packets.h"
-#include "report/analyze.h"
 #include "report/pictures.h"
+#include "utils/iglp/assembly_input.h"
+#include "utils/iglp/dag_input.h"
+#include "utils/iglp/packets.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
-#include "assembly_input.h"
-#include "command.h"
-#include "dag_input.h"
+#include "report/export.h"
 #include "emit/compilation.h"
 #include "emit/splice.h"
-#include "report/export.h"
+#include "utils/iglp/assembly_input.h"
+#include "utils/iglp/command.h"
+#include "utils/iglp/dag_input.h"
 
 enum { OWN_AS };
 

@@ -1,4 +1,4 @@
-#include "command.h"
+#include "utils/iglp/command.h"
 
 // Each is defined in command_NAME.c.
 extern const Command analyze_command;

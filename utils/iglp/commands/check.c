@@ -1,6 +1,6 @@
-#include "assembly_input.h"
 #include "report/check.h"
 #include "support/names.h"
+#include "utils/iglp/assembly_input.h"
 
 enum { OWN_AGAINST, OWN_EXCESS, OWN_CAUTIOUS };
 
