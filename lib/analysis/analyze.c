@@ -79,6 +79,9 @@ static Stretch run_stretch(Arena *arena, const Analysis *analysis, const Model *
   if (!stretch.too_long)
     stretch.timeline = cu_run(arena, analysis->machine, setup->opcodes, setup->cell_count, mode,
                               path, analysis->launch.launch);
+  if (!stretch.too_long && path->loop)
+    stretch.busiest =
+        cu_work(arena, analysis->machine, setup->opcodes, path, analysis->launch.launch);
   for (uint32_t i = 0; i < stretch.timeline.count; i++) {
     const Instruction *instruction = path->instructions[i];
     stretch.location = i ? stretch.location : instruction->location;

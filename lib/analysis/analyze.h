@@ -36,6 +36,7 @@ typedef struct Stretch {
   LIST(Skipped) skipped;
   Timeline timeline;
   Bound bound;         // zero unless asked for
+  Bound busiest;       // the work of the busiest unit in a trip; zero outside a loop
   Charge *charges;     // one for each instruction
   LIST(Charge) stalls; // those on anything but the matrix pipe, largest first
   Charge totals[STALL_COUNT];

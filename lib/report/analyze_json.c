@@ -96,6 +96,10 @@ static json_t *stretch_json(Arena *arena, const Analysis *analysis, const Stretc
       "stalls", stalls_json(arena, stretch), "staggered", stretch->staggered,              //
       "partial", stretch->partial, "skipped", skipped_json(arena, stretch),                //
       "simd_clocks", analysis_simd_clocks(&launched, timeline->clocks));
+  if (stretch->busiest.clocks) {
+    json_object_set_new(packed, "busiest_unit", json_string(stretch->busiest.limit));
+    json_object_set_new(packed, "busiest_unit_clocks", json_integer(stretch->busiest.clocks));
+  }
   if (stretch->agreement)
     json_object_set_new(packed, "measured", measured_json(arena, stretch));
   return packed;

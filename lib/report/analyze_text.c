@@ -35,6 +35,11 @@ static void print_bound(Report *report, const Stretch *stretch) {
                  bound->parts[limit]);
   report_wrapped(report, LABEL, VALUE, "bound     %d, set %sby the %s%s", bound->clocks,
                  parts.length ? "mostly " : "", bound->limit, text_string(&parts));
+  const Bound *busiest = &stretch->busiest;
+  if (busiest->clocks)
+    report_wrapped(report, LABEL, VALUE, "busiest   %s, %d; a trip takes %.1f%% longer",
+                   busiest->limit, busiest->clocks,
+                   100.0 * (stretch->timeline.clocks - busiest->clocks) / busiest->clocks);
 }
 
 // The live vector registers from the first clock to the last, in eighths of their peak.

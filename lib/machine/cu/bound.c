@@ -11,15 +11,21 @@ const Machine *cu_at_best(Arena *arena, const Machine *machine) {
   return machine;
 }
 
+Bound cu_work(Arena *arena, const Machine *machine, const OpcodeTable *opcodes, const Path *path,
+              Launch launch) {
+  Arena *scratch = arena_scratch(arena);
+  const Machine *lone = cu_lone_wave(scratch, machine);
+  Bound work =
+      cu_busiest_unit(gpu_figures(lone), demands_create(scratch, lone, opcodes), path, launch);
+  arena_destroy(scratch);
+  return work;
+}
+
 Bound cu_bound(Arena *arena, const Machine *machine, const OpcodeTable *opcodes, const Path *path,
                Launch launch, Bound alone) {
   // In other code than a loop, a unit may still be at work when the waves have ended.
   if (!path->loop)
     return alone;
-  Arena *scratch = arena_scratch(arena);
-  const Machine *lone = cu_lone_wave(scratch, machine);
-  Bound shared =
-      cu_busiest_unit(gpu_figures(lone), demands_create(scratch, lone, opcodes), path, launch);
-  arena_destroy(scratch);
+  Bound shared = cu_work(arena, machine, opcodes, path, launch);
   return shared.clocks > alone.clocks ? shared : alone;
 }

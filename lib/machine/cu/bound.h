@@ -12,4 +12,9 @@ const Machine *cu_at_best(Arena *arena, const Machine *machine);
 Bound cu_bound(Arena *arena, const Machine *machine, const OpcodeTable *opcodes, const Path *path,
                Launch launch, Bound alone);
 
+// The work that one trip of all the waves gives the busiest unit. It holds however the loop's work
+// is ordered, or moved from trip to trip.
+Bound cu_work(Arena *arena, const Machine *machine, const OpcodeTable *opcodes, const Path *path,
+              Launch launch);
+
 #endif

@@ -33,6 +33,7 @@ again:
 // CHECK-NEXT: clocks 108 a trip; matrix 32, efficiency 29.6%
 // The scalar pair could hide behind the read, and the bound counts no taken branch and no port.
 // CHECK-NEXT: bound 76, set by the dependence cycle
+// CHECK-NEXT: busiest matrix pipe, 32; a trip takes 237.5% longer
 // CHECK-NEXT: pipe idle 76: LDS wait 52, other instructions 24
 // CHECK-NEXT: order R M2
 // CHECK-NEXT: live 5 VGPRs, 4 AGPRs, 2 SGPRs
