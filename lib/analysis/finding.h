@@ -1,4 +1,4 @@
-// What the checker of final code reports.
+// What the checker and the executor of final code report.
 #ifndef IGLP_ANALYSIS_FINDING_H
 #define IGLP_ANALYSIS_FINDING_H
 
@@ -11,6 +11,13 @@ typedef enum FindingKind {
   FINDING_DIFFERENCE, // from the code that it should be equivalent to
   FINDING_UNMODELLED,
   FINDING_EXCESS, // a nop or a wait that is stronger than needed
+  // These take a run.
+  FINDING_LATE, // a result is used before a wait has forced it
+  FINDING_RACE,
+  FINDING_BARRIER,
+  FINDING_BOUNDS,
+  FINDING_ENDLESS,
+  FINDING_UNREACHED, // the run did too little to show anything
 } FindingKind;
 
 typedef struct Finding {

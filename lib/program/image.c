@@ -1,16 +1,31 @@
 #include "program/image.h"
 
+#include <string.h>
+
 bool relocation_is_relative(const Relocation *relocation) {
   enum { REL32 = 4, REL64, GOTPCREL = 7, REL32_HI = 11, REL16 = 14 };
   uint32_t type = relocation->type;
   return type == REL32 || type == REL64 || (type >= GOTPCREL && type <= REL32_HI) || type == REL16;
 }
 
-uint32_t section_slot_from(const Section *section, uint64_t offset) {
+Section *image_descriptor_section(const Image *image, const Symbol *symbol) {
+  size_t length = strlen(symbol->name);
+  if (symbol->section == NONE || length <= 3 || strcmp(symbol->name + length - 3, ".kd") != 0)
+    return NULL;
+  Section *section = &image->sections.items[symbol->section];
+  return section->bytes && symbol->offset < section->size &&
+                 section->size - symbol->offset >= DESCRIPTOR_SIZE
+             ? section
+             : NULL;
+}
+
+// Each of the items has an offset, `field` bytes from its start, and they are in its order.
+static uint32_t first_from(const void *items, uint32_t count, size_t size, size_t field,
+                           uint64_t offset) {
   uint32_t low = 0;
-  for (uint32_t high = section->slots.count; low < high;) {
+  for (uint32_t high = count; low < high;) {
     uint32_t middle = low + (high - low) / 2;
-    if (section->slots.items[middle].offset < offset)
+    if (*(const uint64_t *)((const char *)items + middle * size + field) < offset)
       low = middle + 1;
     else
       high = middle;
@@ -18,16 +33,14 @@ uint32_t section_slot_from(const Section *section, uint64_t offset) {
   return low;
 }
 
+uint32_t section_slot_from(const Section *section, uint64_t offset) {
+  return first_from(section->slots.items, section->slots.count, sizeof(Slot),
+                    offsetof(Slot, offset), offset);
+}
+
 uint32_t section_relocation_from(const Section *section, uint64_t offset) {
-  uint32_t low = 0;
-  for (uint32_t high = section->relocations.count; low < high;) {
-    uint32_t middle = low + (high - low) / 2;
-    if (section->relocations.items[middle].offset < offset)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
+  return first_from(section->relocations.items, section->relocations.count, sizeof(Relocation),
+                    offsetof(Relocation, offset), offset);
 }
 
 const Relocation *section_relocation_in(const Section *section, const Slot *slot) {

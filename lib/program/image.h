@@ -42,12 +42,25 @@ typedef struct Section {
   LIST(Slot) slots;             // by offset
 } Section;
 
+typedef struct Argument {
+  const char *name, *kind; // the metadata's .name and .value_kind, or ""
+  uint32_t offset, size;
+} Argument;
+
+// What the metadata says of a kernel's launch.
+typedef struct Signature {
+  const char *kernel;
+  uint32_t required_shape[3]; // of its workgroups; zeros if any will do
+  LIST(Argument) arguments;
+} Signature;
+
 typedef struct Image {
   const char *path;
   uint32_t flags, abi; // of the ELF header
   bool is_linked;
   LIST(Section) sections;
   LIST(Symbol) symbols;
+  LIST(Signature) signatures;
   FunctionList functions;
 } Image;
 
@@ -55,6 +68,20 @@ typedef struct Address {
   uint32_t section; // NONE if it is in none
   uint64_t offset;
 } Address;
+
+// Offsets in a kernel descriptor.
+enum {
+  DESCRIPTOR_LDS = 0,
+  DESCRIPTOR_SCRATCH = 4,
+  DESCRIPTOR_ENTRY = 16,
+  DESCRIPTOR_RESOURCES_2 = 52,
+  DESCRIPTOR_PROPERTIES = 56,
+  DESCRIPTOR_PRELOAD = 58,
+  DESCRIPTOR_SIZE = 64
+};
+
+// The section that holds the kernel descriptor which the symbol names; NULL if it names none.
+Section *image_descriptor_section(const Image *image, const Symbol *symbol);
 
 // Whether the field holds a distance from its own address.
 bool relocation_is_relative(const Relocation *relocation);

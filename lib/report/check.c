@@ -1,22 +1,6 @@
 #include "report/check.h"
 
-#include "isa/print.h"
-#include "report/json.h"
-
-static const char *const kind_names[] = {
-    [FINDING_HAZARD] = "hazard",         [FINDING_WAIT] = "wait",
-    [FINDING_DIFFERENCE] = "difference", [FINDING_UNMODELLED] = "unmodelled",
-    [FINDING_EXCESS] = "excess",
-};
-
-static const struct {
-  const char *name;
-  Style style;
-} severities[] = {
-    [SEVERITY_NOTE] = {"note", STYLE_FAINT},
-    [SEVERITY_WARNING] = {"warning", STYLE_DOUBTFUL},
-    [SEVERITY_ERROR] = {"error", STYLE_BAD},
-};
+#include "report/finding.h"
 
 uint32_t checkup_count(const Checkup *checkup, Severity severity) {
   uint32_t count = 0;
@@ -56,42 +40,16 @@ static Finding as_finding(const Difference *difference) {
                    .message = difference->message};
 }
 
-static void print_instruction(Report *report, const Instruction *instruction) {
-  Arena *arena = report->text.arena;
-  if (instruction)
-    text_print(&report->text, "%7u | %s\n", instruction->location.line,
-               report_printable(arena, instruction_describe(arena, instruction)));
-}
-
-// The first line has the form of a compiler's, so that editors can jump to it.
-static void print_finding(Report *report, const Function *function, const Finding *finding) {
-  Arena *arena = report->text.arena;
-  Text *text = &report->text;
-  Location location = finding->instruction ? finding->instruction->location : function->location;
-  text_print(text, "%s:%u:", report_printable(arena, location.file), location.line);
-  if (location.column)
-    text_print(text, "%u:", location.column);
-  text_print(text, " %s: in %s: %s",
-             report_styled(report, severities[finding->severity].style,
-                           severities[finding->severity].name),
-             report_printable(arena, function->name), report_printable(arena, finding->message));
-  text_print(text, "%s\n", finding->rule ? arena_format(arena, " [%s]", finding->rule) : "");
-  print_instruction(report, finding->producer);
-  print_instruction(report, finding->instruction);
-  if (finding->mend)
-    text_print(text, "   mend: %s\n", finding->mend);
-}
-
 static void print_difference(Report *report, const Checkup *checkup, const Function *function,
                              const Difference *difference) {
   Arena *arena = report->text.arena;
   Finding finding = as_finding(difference);
   finding.rule = difference->is_proved ? NULL : equivalences[EQUIVALENCE_NOT_PROVED].name;
   if (difference->function != NONE || difference->lost)
-    print_finding(report, function, &finding);
+    report_finding(report, function, &finding);
   else
     text_print(&report->text, "%s: %s: %s%s\n", report_printable(arena, checkup->input),
-               report_styled(report, STYLE_BAD, severities[SEVERITY_ERROR].name),
+               report_styled(report, STYLE_BAD, severity_name(SEVERITY_ERROR)),
                report_printable(arena, finding.message),
                finding.rule ? arena_format(arena, " [%s]", finding.rule) : "");
 }
@@ -107,7 +65,7 @@ static void print_summary(Report *report, const Checkup *checkup) {
   for (int severity = SEVERITY_WARNING; severity >= SEVERITY_NOTE; severity--) {
     uint32_t count = checkup_count(checkup, (Severity)severity);
     if (count)
-      text_print(&counts, ", %u %s%s", count, severities[severity].name, plural(count));
+      text_print(&counts, ", %u %s%s", count, severity_name((Severity)severity), plural(count));
   }
   text_print(&report->text, "%s: %s in %u instruction%s of %u function%s, for %s",
              report_printable(arena, checkup->input),
@@ -120,29 +78,13 @@ static void print_summary(Report *report, const Checkup *checkup) {
   text_print(&report->text, "\n");
 }
 
-static json_t *pack_instruction(Arena *arena, const Instruction *instruction) {
-  if (!instruction)
-    return json_null();
-  return json_pack("{so so}", "text",
-                   report_json_string(arena, instruction_describe(arena, instruction)), "location",
-                   report_json_location(arena, instruction->location));
-}
-
-static json_t *pack_finding(Arena *arena, const Finding *finding) {
-  return json_pack("{ss ss ss? so so so ss?}", "kind", kind_names[finding->kind], "severity",
-                   severities[finding->severity].name, "rule", finding->rule, "instruction",
-                   pack_instruction(arena, finding->instruction), "producer",
-                   pack_instruction(arena, finding->producer), "message",
-                   report_json_string(arena, finding->message), "mend", finding->mend);
-}
-
 static json_t *pack_function(Arena *arena, const CheckedFunction *checked) {
   json_t *findings = json_array();
   for (uint32_t i = 0; i < checked->findings.count; i++)
-    json_array_append_new(findings, pack_finding(arena, &checked->findings.items[i]));
+    json_array_append_new(findings, report_json_finding(arena, &checked->findings.items[i]));
   for (uint32_t i = 0; i < checked->differences.count; i++) {
     Finding finding = as_finding(&checked->differences.items[i]);
-    json_t *packed = pack_finding(arena, &finding);
+    json_t *packed = report_json_finding(arena, &finding);
     json_object_set_new(packed, "proved", json_boolean(checked->differences.items[i].is_proved));
     json_array_append_new(findings, packed);
   }
@@ -165,7 +107,7 @@ void report_check(Report *report, const Checkup *checkup) {
   }
   for (uint32_t i = 0; i < checkup->functions.count; i++) {
     for (uint32_t k = 0; k < functions[i].findings.count; k++)
-      print_finding(report, functions[i].function, &functions[i].findings.items[k]);
+      report_finding(report, functions[i].function, &functions[i].findings.items[k]);
     for (uint32_t k = 0; k < functions[i].differences.count; k++)
       print_difference(report, checkup, functions[i].function, &functions[i].differences.items[k]);
   }

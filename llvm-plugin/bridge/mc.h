@@ -153,7 +153,20 @@ typedef struct McHeader {
   bool xnack_off, xnack_on, is_linked;
 } McHeader;
 
-// Names and bytes point into the object.
+typedef struct McArgument {
+  const char *name, *kind; // "" if the metadata lacks them
+  uint64_t offset, size;
+} McArgument;
+
+// What the metadata says of a kernel's launch.
+typedef struct McKernel {
+  const char *name;
+  uint64_t required_shape[3]; // of its workgroups; zeros if any will do
+  const McArgument *arguments;
+  size_t argument_count;
+} McKernel;
+
+// Names and bytes point into the object, but for those of a kernel.
 typedef struct McObjectListener {
   void *context;
   void (*header)(void *context, const McHeader *header);
@@ -162,6 +175,7 @@ typedef struct McObjectListener {
   void (*relocation)(void *context, const McRelocation *relocation);
   void (*error)(void *context, const char *text);
   McKernelFact *kernel_fact;
+  void (*kernel)(void *context, const McKernel *kernel);
 } McObjectListener;
 
 // LLVM-C's object reader ends the process at a damaged table, so this stands in for it. `bytes`

@@ -2,6 +2,7 @@
 #include "llvm-plugin/bridge/mc_target.h"
 
 #include <llvm/Object/ELF.h>
+#include <llvm/Support/StringSaver.h>
 
 #include <map>
 
@@ -106,14 +107,53 @@ Error copySection(const ELF64LEFile &file, const Section &section,
   return Error::success();
 }
 
+// Each of these gives an empty value for a node of another kind.
+msgpack::DocNode member(msgpack::DocNode node, StringRef key) {
+  return !node.isEmpty() && node.isMap() ? node.getMap()[key] : msgpack::DocNode();
+}
+
+std::vector<msgpack::DocNode> itemsOf(msgpack::DocNode node) {
+  if (node.isEmpty() || !node.isArray())
+    return {};
+  return {node.getArray().begin(), node.getArray().end()};
+}
+
+uint64_t numberOf(msgpack::DocNode node) {
+  return !node.isEmpty() && node.getKind() == msgpack::Type::UInt ? node.getUInt() : 0;
+}
+
+const char *textOf(msgpack::DocNode node, StringSaver &saver) {
+  return !node.isEmpty() && node.isString() ? saver.save(node.getString()).data() : "";
+}
+
+void copyKernels(msgpack::Document &metadata, const McObjectListener &listener) {
+  BumpPtrAllocator allocator;
+  StringSaver saver(allocator);
+  for (msgpack::DocNode kernel : itemsOf(member(metadata.getRoot(), "amdhsa.kernels"))) {
+    std::vector<McArgument> arguments;
+    for (msgpack::DocNode argument : itemsOf(member(kernel, ".args")))
+      arguments.push_back(
+          {textOf(member(argument, ".name"), saver), textOf(member(argument, ".value_kind"), saver),
+           numberOf(member(argument, ".offset")), numberOf(member(argument, ".size"))});
+    McKernel copy = {
+        textOf(member(kernel, ".name"), saver), {}, arguments.data(), arguments.size()};
+    std::vector<msgpack::DocNode> shape = itemsOf(member(kernel, ".reqd_workgroup_size"));
+    for (size_t i = 0; shape.size() == 3 && i < 3; i++)
+      copy.required_shape[i] = numberOf(shape[i]);
+    listener.kernel(listener.context, &copy);
+  }
+}
+
 Error copyMetadata(const ELF64LEFile &file, const Section &section,
                    const McObjectListener &listener) {
   Error error = Error::success();
   for (const ELF64LE::Note &note : file.notes(section, error)) {
     msgpack::Document metadata;
-    if (note.getType() == ELF::NT_AMDGPU_METADATA &&
-        metadata.readFromBlob(note.getDescAsStringRef(4), false))
-      copyKernelFacts(metadata, listener.kernel_fact, listener.context);
+    if (note.getType() != ELF::NT_AMDGPU_METADATA ||
+        !metadata.readFromBlob(note.getDescAsStringRef(4), false))
+      continue;
+    copyKernelFacts(metadata, listener.kernel_fact, listener.context);
+    copyKernels(metadata, listener);
   }
   return error;
 }

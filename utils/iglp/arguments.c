@@ -98,7 +98,7 @@ static void describe_tool(Report *report) {
              "  iglp schedule kernel.ll --strategy auto -o kernel.s\n"
              "  iglp analyze kernel.s\n"
              "  llc-22 -load \"$(iglp --plugin-path)\" -mcpu=gfx942 -iglp-strategy=auto kernel.ll\n"
-             "\nexit status: 0 done; 1 a finding of check, or a hint unmet under --strict;\n"
+             "\nexit status: 0 done; 1 a finding of check or run, or a hint unmet under --strict;\n"
              "2 bad input or usage\n");
 }
 
@@ -145,8 +145,12 @@ static bool read_flags(Parser *parser, int count, char **words) {
                     optopt ? arena_format(arena, "-%c", optopt) : words[optind - 1]);
     for (uint32_t i = 0; i < parser->flags.count; i++) {
       const Flag *flag = &parser->flags.items[i];
-      if (found == table[i].val || found == flag->letter)
-        *flag->value = flag->description.value ? optarg : "true";
+      if (found != table[i].val && found != flag->letter)
+        continue;
+      *flag->value = flag->description.value ? optarg : "true";
+      for (uint32_t own = 0; own < MOST_OWN_OPTIONS; own++)
+        if (parser->command->repeats >> own & 1 && flag->value == &parser->invocation->own[own])
+          APPEND(arena, &parser->invocation->repeated, optarg);
     }
   }
   return true;

@@ -1,4 +1,5 @@
 #include "assembly_input.h"
+#include "emit/compilation.h"
 #include "machine/gpu.h"
 
 Assembly *command_load_assembly(Invocation *invocation, const Input *input, Request *request) {
@@ -21,4 +22,16 @@ Assembly *command_load_assembly(Invocation *invocation, const Input *input, Requ
   else
     command_fail(invocation, "expected instructions, found none");
   return NULL;
+}
+
+bool command_compile(Invocation *invocation, Module *module, Input *compiled) {
+  Arena *arena = invocation->arena;
+  Compilation compilation = {.options = invocation->options, .function = invocation->function};
+  bool is_done = compilation_run(&compilation, module);
+  if (is_done)
+    *compiled =
+        (Input){arena_format(arena, "%s (compiled)", module->input->name), INPUT_ASSEMBLY,
+                arena_string(arena, compilation.assembly, compilation.size), compilation.size};
+  compilation_dispose(&compilation);
+  return is_done;
 }

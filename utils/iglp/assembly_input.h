@@ -13,4 +13,8 @@ static inline bool assembly_reads(InputKind kind) {
 // NULL after an error, as when --function names none of its functions.
 Assembly *command_load_assembly(Invocation *invocation, const Input *input, Request *request);
 
+// The assembly that `iglp schedule -o` would write for the module, which this uses up. False after
+// an error.
+bool command_compile(Invocation *invocation, Module *module, Input *compiled);
+
 #endif

@@ -83,8 +83,11 @@ static void note_sources(Invocation *invocation, const Module *module, Option op
 }
 
 Module *command_load_module(Invocation *invocation, Request *request) {
-  Module *module =
-      module_load(invocation->arena, &invocation->input, invocation->cpu, invocation->diagnostics);
+  return command_load_other_module(invocation, &invocation->input, request);
+}
+
+Module *command_load_other_module(Invocation *invocation, const Input *input, Request *request) {
+  Module *module = module_load(invocation->arena, input, invocation->cpu, invocation->diagnostics);
   if (!module)
     return NULL;
   note_sources(invocation, module, OPTION_PIPELINE_FILE);

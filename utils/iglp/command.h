@@ -9,7 +9,7 @@
 
 typedef enum Status {
   STATUS_DONE,
-  STATUS_FINDING, // of `check`, or a hint unmet under --strict
+  STATUS_FINDING, // of `check` or `run`, or a hint unmet under --strict
   STATUS_ERROR,   // bad input or usage: no report is printed, and no file is written
 } Status;
 
@@ -30,6 +30,7 @@ typedef struct Invocation {
   const char *cpu, *function, *output_path;
   Options options;
   const char *own[MOST_OWN_OPTIONS]; // in the order of Command.own_options
+  StringList repeated;               // all the values of the option that may be repeated
   bool takes_packets;                // set by a command that can work on such a machine
 
   Report report;
@@ -47,6 +48,7 @@ typedef struct Command {
   uint32_t formats; // bit f is set if it has Format f
   uint32_t options; // bit o is set if it takes Option o
   OptionDescription own_options[MOST_OWN_OPTIONS];
+  uint32_t repeats; // bit o is set if own option o may be repeated
   Status (*run)(Invocation *invocation);
 } Command;
 
@@ -68,6 +70,8 @@ bool command_request(Invocation *invocation, const char *cpu, Request *request);
 // The input as a module that has the function asked for, and the options for it. NULL after an
 // error.
 Module *command_load_module(Invocation *invocation, Request *request);
+// The same for another input.
+Module *command_load_other_module(Invocation *invocation, const Input *input, Request *request);
 
 // Notes that the command reads a file. Does nothing if `path` is NULL. The input, the files of the
 // shared options, and all that the command_load functions read are noted already.

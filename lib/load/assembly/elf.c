@@ -4,13 +4,6 @@
 
 #include <stdlib.h>
 
-// Offsets in a kernel descriptor.
-enum {
-  DESCRIPTOR_LDS = 0,
-  DESCRIPTOR_ENTRY = 16,
-  DESCRIPTOR_PROPERTIES = 56,
-  DESCRIPTOR_SIZE = 64
-};
 enum { PROPERTY_WAVE32 = 1 << 10 };
 enum { RELOCATION_ABS64 = 3, RELOCATION_REL64 = 5, RELOCATION_RELATIVE64 = 13 };
 
@@ -81,15 +74,20 @@ static void take_kernel_fact(void *context, const char *kernel, const char *key,
     listing_add_fact(reader->listing, kernel, key, value);
 }
 
-static Section *descriptor_section(const Image *image, const Symbol *symbol) {
-  size_t length = strlen(symbol->name);
-  if (symbol->section == NONE || length <= 3 || strcmp(symbol->name + length - 3, ".kd") != 0)
-    return NULL;
-  Section *section = &image->sections.items[symbol->section];
-  return section->bytes && symbol->offset < section->size &&
-                 section->size - symbol->offset >= DESCRIPTOR_SIZE
-             ? section
-             : NULL;
+static void take_kernel(void *context, const McKernel *from) {
+  Reader *reader = context;
+  Arena *arena = reader->arena;
+  Signature signature = {.kernel = arena_format(arena, "%s", from->name)};
+  for (size_t i = 0; i < COUNT_OF(from->required_shape); i++)
+    signature.required_shape[i] = (uint32_t)MINIMUM(from->required_shape[i], UINT16_MAX);
+  for (size_t i = 0; i < from->argument_count; i++) {
+    const McArgument *at = &from->arguments[i];
+    APPEND(arena, &signature.arguments,
+           (Argument){arena_format(arena, "%s", at->name), arena_format(arena, "%s", at->kind),
+                      (uint32_t)MINIMUM(at->offset, UINT16_MAX),
+                      (uint32_t)MINIMUM(at->size, UINT16_MAX)});
+  }
+  APPEND(arena, &reader->elf.image->signatures, signature);
 }
 
 // A linker has filled in the distance to the kernel's code, which becomes a relocation again.
@@ -131,14 +129,14 @@ static void finish(Reader *reader) {
   Image *image = reader->elf.image;
   const Symbol *symbols = image->symbols.items;
   for (uint32_t i = 0; i < image->symbols.count; i++) {
-    Section *section = descriptor_section(image, &symbols[i]);
+    Section *section = image_descriptor_section(image, &symbols[i]);
     if (section)
       read_descriptor(reader, &symbols[i], section);
   }
   for (uint32_t i = 0; i < image->sections.count; i++)
     find_leads(&image->sections.items[i]);
   for (uint32_t i = 0; i < image->symbols.count; i++) {
-    const Section *section = descriptor_section(image, &symbols[i]);
+    const Section *section = image_descriptor_section(image, &symbols[i]);
     if (!section)
       continue;
     Slot field = {.offset = symbols[i].offset + DESCRIPTOR_ENTRY, .size = 1};
@@ -152,8 +150,8 @@ Elf elf_read(Arena *arena, const char *path, const char *bytes, size_t length, L
              Diagnostics *diagnostics) {
   Reader reader = {arena, listing, .elf.image = NEW(arena, Image, 1)};
   reader.elf.image->path = path;
-  McObjectListener listener = {&reader,         take_header, take_section,    take_symbol,
-                               take_relocation, take_error,  take_kernel_fact};
+  McObjectListener listener = {&reader,         take_header, take_section,     take_symbol,
+                               take_relocation, take_error,  take_kernel_fact, take_kernel};
   const char *start = arena_string(arena, bytes, MINIMUM(length, 32));
   if (starts_with(start, "__CLANG_OFFLOAD_BUNDLE__") || starts_with(start, "CCOB"))
     reader.error = "it is a bundle; take one out with clang-offload-bundler --unbundle";

@@ -1,5 +1,4 @@
 #include "report/analyze.h"
-#include "emit/compilation.h"
 #include "isa/print.h"
 #include "load/trace/trace.h"
 #include "machine/targets/figures.h"
@@ -121,31 +120,17 @@ static Status analyze_packets(Invocation *invocation, Module *module, RegionList
   return invocation->diagnostics->error_count ? STATUS_ERROR : STATUS_DONE;
 }
 
-// Lines in the report are those of the assembly that `iglp schedule -o` writes.
-static Status analyze_compiled(Invocation *invocation, Module *module) {
-  Arena *arena = invocation->arena;
-  Compilation compilation = {.options = invocation->options, .function = invocation->function};
-  Status status = STATUS_ERROR;
-  if (compilation_run(&compilation, module)) {
-    Input compiled = {arena_format(arena, "%s (compiled)", invocation->input.name), INPUT_ASSEMBLY,
-                      arena_string(arena, compilation.assembly, compilation.size),
-                      compilation.size};
-    status = analyze_assembly(invocation, &compiled);
-  }
-  compilation_dispose(&compilation);
-  return status;
-}
-
 static Status analyze_module(Invocation *invocation) {
   Request request;
   Module *module = command_load_module(invocation, &request);
   if (!module)
     return STATUS_ERROR;
   Status status = STATUS_ERROR;
+  Input compiled;
   if (request.machine->kind->issues_packets)
     status = analyze_packets(invocation, module, (RegionList){0});
-  else if (with_parameters(invocation, &request))
-    status = analyze_compiled(invocation, module);
+  else if (with_parameters(invocation, &request) && command_compile(invocation, module, &compiled))
+    status = analyze_assembly(invocation, &compiled);
   module_dispose(module);
   return status;
 }

@@ -1,0 +1,70 @@
+#include "report/finding.h"
+
+#include "isa/print.h"
+
+static const char *const kind_names[] = {
+    [FINDING_HAZARD] = "hazard",
+    [FINDING_WAIT] = "wait",
+    [FINDING_DIFFERENCE] = "difference",
+    [FINDING_UNMODELLED] = "unmodelled",
+    [FINDING_EXCESS] = "excess",
+    [FINDING_LATE] = "late",
+    [FINDING_RACE] = "race",
+    [FINDING_BARRIER] = "barrier",
+    [FINDING_BOUNDS] = "bounds",
+    [FINDING_ENDLESS] = "endless",
+    [FINDING_UNREACHED] = "unreached",
+};
+
+static const struct {
+  const char *name;
+  Style style;
+} severities[] = {
+    [SEVERITY_NOTE] = {"note", STYLE_FAINT},
+    [SEVERITY_WARNING] = {"warning", STYLE_DOUBTFUL},
+    [SEVERITY_ERROR] = {"error", STYLE_BAD},
+};
+
+const char *severity_name(Severity severity) { return severities[severity].name; }
+
+void report_instruction(Report *report, const Instruction *instruction) {
+  Arena *arena = report->text.arena;
+  if (instruction)
+    text_print(&report->text, "%7u | %s\n", instruction->location.line,
+               report_printable(arena, instruction_describe(arena, instruction)));
+}
+
+// The first line has the form of a compiler's, so that editors can jump to it.
+void report_finding(Report *report, const Function *function, const Finding *finding) {
+  Arena *arena = report->text.arena;
+  Text *text = &report->text;
+  Location location = finding->instruction ? finding->instruction->location : function->location;
+  text_print(text, "%s:%u:", report_printable(arena, location.file), location.line);
+  if (location.column)
+    text_print(text, "%u:", location.column);
+  text_print(text, " %s: in %s: %s",
+             report_styled(report, severities[finding->severity].style,
+                           severities[finding->severity].name),
+             report_printable(arena, function->name), report_printable(arena, finding->message));
+  text_print(text, "%s\n", finding->rule ? arena_format(arena, " [%s]", finding->rule) : "");
+  report_instruction(report, finding->producer);
+  report_instruction(report, finding->instruction);
+  if (finding->mend)
+    text_print(text, "   mend: %s\n", finding->mend);
+}
+
+json_t *report_json_instruction(Arena *arena, const Instruction *instruction) {
+  if (!instruction)
+    return json_null();
+  return json_pack("{so so}", "text",
+                   report_json_string(arena, instruction_describe(arena, instruction)), "location",
+                   report_json_location(arena, instruction->location));
+}
+
+json_t *report_json_finding(Arena *arena, const Finding *finding) {
+  return json_pack("{ss ss ss? so so so ss?}", "kind", kind_names[finding->kind], "severity",
+                   severities[finding->severity].name, "rule", finding->rule, "instruction",
+                   report_json_instruction(arena, finding->instruction), "producer",
+                   report_json_instruction(arena, finding->producer), "message",
+                   report_json_string(arena, finding->message), "mend", finding->mend);
+}
