@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { PROPERTY_WAVE32 = 1 << 10 };
+enum { PROPERTY_WAVE32 = 1 << 10, RESOURCE_VGPR_UNITS = 0x3f };
 enum { RELOCATION_ABS64 = 3, RELOCATION_REL64 = 5, RELOCATION_RELATIVE64 = 13 };
 
 typedef struct Reader {
@@ -90,13 +90,25 @@ static void take_kernel(void *context, const McKernel *from) {
   APPEND(arena, &reader->elf.image->signatures, signature);
 }
 
+// The unit in which a descriptor counts vector registers.
+static uint32_t vgpr_unit(const Elf *elf) {
+  const char *cpu = elf->cpu ? elf->cpu : "";
+  if (elf->wave_size == 32)
+    return starts_with(cpu, "gfx125") ? 16 : 8;
+  return starts_with(cpu, "gfx9") && !starts_with(cpu, "gfx908") ? 8 : 4;
+}
+
 // A linker has filled in the distance to the kernel's code, which becomes a relocation again.
 static void read_descriptor(Reader *reader, const Symbol *symbol, Section *section) {
   uint8_t *bytes = section->bytes + symbol->offset;
-  take_kernel_fact(reader, arena_string(reader->arena, symbol->name, strlen(symbol->name) - 3),
-                   ".group_segment_fixed_size", image_number(bytes + DESCRIPTOR_LDS, 4));
+  const char *kernel = arena_string(reader->arena, symbol->name, strlen(symbol->name) - 3);
+  take_kernel_fact(reader, kernel, ".group_segment_fixed_size",
+                   image_number(bytes + DESCRIPTOR_LDS, 4));
   reader->elf.wave_size =
       image_number(bytes + DESCRIPTOR_PROPERTIES, 2) & PROPERTY_WAVE32 ? 32 : 64;
+  // The hardware goes by this. Under a limit on waves it is more than the metadata's count.
+  uint64_t units = (image_number(bytes + DESCRIPTOR_RESOURCES_1, 4) & RESOURCE_VGPR_UNITS) + 1;
+  take_kernel_fact(reader, kernel, ".amdhsa_next_free_vgpr", units * vgpr_unit(&reader->elf));
   uint64_t distance = image_number(bytes + DESCRIPTOR_ENTRY, 8);
   if (!reader->elf.image->is_linked || !distance)
     return;
