@@ -131,3 +131,9 @@ const Opcode *opcode_from_inline_asm(OpcodeTable *table, const char *source, uin
   opcode->classes = principal->classes;
   return opcode;
 }
+
+// The sparse forms, smfmac and swmmac, have these in their names too.
+bool text_names_matrix_work(const char *text) {
+  return strstr(text, "mfma") || strstr(text, "wmma") || strstr(text, "V_MFMA") ||
+         strstr(text, "V_SMFMAC") || strstr(text, "V_WMMA") || strstr(text, "V_SWMMAC");
+}

@@ -132,6 +132,9 @@ const Opcode *opcode_from_inline_asm(OpcodeTable *table, const char *source, uin
 // Where the statement of a line starts, after any labels and /* */ comments.
 const char *inline_asm_statement(const char *line);
 
+// False only if source, IR or assembly with this text can have no matrix instruction.
+bool text_names_matrix_work(const char *text);
+
 // With `as_llvm`, the answer is LLVM 22's, to which inline assembly has no class and LDS-DMA is a
 // VMEM read and write that no mask with ALU or VALU accepts.
 bool opcode_matches(const Opcode *opcode, uint32_t mask, bool as_llvm);

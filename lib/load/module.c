@@ -37,8 +37,11 @@ static void relay_text(Module *module, Severity severity, const char *text) {
       location.column = (uint32_t)strtoul(end + 1, &end, 10);
     text = skip(skip(end, ":"), " ");
   }
-  text = skip(skip(skip(text, "<unknown>:0:0: "), "error: "), "iglp: ");
+  text = skip(skip(text, "<unknown>:0:0: "), "error: ");
+  ErrorCode code = strstr(text, "iglp: ") ? ERROR_OTHER : ERROR_FROM_LLVM;
+  text = skip(text, "iglp: ");
   diagnose(module->diagnostics, severity, location, "%.*s", (int)strcspn(text, "\n"), text);
+  diagnostics_last(module->diagnostics)->code = code;
 }
 
 void module_relay(LLVMDiagnosticInfoRef diagnostic, void *module) {

@@ -1,5 +1,6 @@
 #include "load/size.h"
 
+#include "isa/opcode.h"
 #include "support/limits.h"
 #include "support/text.h"
 
@@ -25,7 +26,7 @@ static void count_call(Tally *tally, LLVMValueRef call) {
     tally->hints++;
   else
     tally->operations++;
-  tally->has_matrix |= strstr(name, "mfma") || strstr(name, "wmma");
+  tally->has_matrix |= text_names_matrix_work(name);
 }
 
 static bool refuse(const Module *module, LLVMValueRef function, int limit, const char *what) {

@@ -16,6 +16,7 @@ typedef enum Severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severi
 typedef enum ErrorCode {
   ERROR_OTHER,
   ERROR_PIPELINE_PAST_LIMIT,
+  ERROR_FROM_LLVM, // LLVM's own message, and not the plugin's
 } ErrorCode;
 
 typedef struct Diagnostic {
