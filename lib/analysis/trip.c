@@ -49,3 +49,14 @@ Timeline trip_timeline(Arena *arena, Model *estimate, const Region *region, cons
   return cu_run(arena, machine, region->opcodes, region->cell_count, MODEL_ATTACHING, &path,
                 trip_launch(machine, region).launch);
 }
+
+int32_t trip_clocks_on_cu(Arena *arena, const Machine *machine, const Region *region,
+                          const uint32_t *order) {
+  Arena *scratch = arena_scratch(arena);
+  Path path = trip_path(scratch, region, order);
+  int32_t clocks = cu_run(scratch, machine, region->opcodes, region->cell_count, MODEL_ATTACHING,
+                          &path, trip_launch(machine, region).launch)
+                       .clocks;
+  arena_destroy(scratch);
+  return clocks;
+}

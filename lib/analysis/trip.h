@@ -19,4 +19,8 @@ Path trip_path(Arena *arena, const Region *region, const uint32_t *order);
 // `estimate` is a model for the region that attaches waits and nops.
 Timeline trip_timeline(Arena *arena, Model *estimate, const Region *region, const uint32_t *order);
 
+// On the whole CU, however long the trip is.
+int32_t trip_clocks_on_cu(Arena *arena, const Machine *machine, const Region *region,
+                          const uint32_t *order);
+
 #endif

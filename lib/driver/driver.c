@@ -7,8 +7,10 @@ static Proposal *propose(Arena *arena, const Request *request, const Backend *ba
   for (uint32_t i = 0; i < proposal->tasks.count; i++) {
     Task task = proposal->tasks.items[i];
     RegionResult result =
-        region_schedule(arena, task.region, request, task.span->chosen, &proposal->diagnostics);
+        region_schedule_briefed(arena, task.region, request, task.brief, &proposal->diagnostics);
     APPEND(arena, &proposal->results, result);
+    if (backend->adopt)
+      backend->adopt(self, proposal, i);
   }
   backend->write_script(self, proposal);
   return proposal;

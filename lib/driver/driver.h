@@ -12,6 +12,7 @@
 typedef struct Task {
   const Span *span;
   Region *region;
+  Brief brief;
 } Task;
 
 typedef struct Proposal {
@@ -36,6 +37,8 @@ typedef struct Ruling {
 typedef struct Backend {
   // Adds the tasks. After a retry it must ask for something else.
   void (*gather)(void *self, Proposal *proposal);
+  // Shows the later tasks the order that task `index` got. May be NULL.
+  void (*adopt)(void *self, const Proposal *proposal, uint32_t index);
   // Turns the regions' orders into the script, with whatever else they need to become code.
   void (*write_script)(void *self, Proposal *proposal);
   Ruling (*verify)(void *self, const Proposal *proposal);

@@ -1,10 +1,11 @@
 #include "driver/function.h"
 
 #include "analysis/path.h"
+#include "schedule/heuristics.h"
 #include "support/limits.h"
 
-// Each region of a loop is modelled with the rest of its trip. Past this many instructions in one
-// function, regions are modelled alone, so that the time stays linear.
+// Each loop's trip holds those of the loops in it. Past this many instructions in one function,
+// regions are modelled alone, so that the time stays linear.
 enum { CONTEXT_BUDGET = 1 << 20 };
 
 static bool has_matrix(const Function *function, uint32_t first, uint32_t end) {
@@ -96,7 +97,11 @@ static void add_copies(const Function *function, Word *loaded) {
 
 Surroundings surroundings_find(Arena *arena, const Function *function, const Machine *machine) {
   Word *asm_loaded = bitset_create(arena, function->cell_count);
-  Surroundings surroundings = {machine, liveness_compute(arena, function),
+  Surroundings surroundings = {machine,
+                               liveness_compute(arena, function),
+                               .arena = arena,
+                               .trips = NEW(arena, SharedTrip, function->loops.count),
+                               .places = NEW(arena, uint32_t, function->blocks.count),
                                .context_left = CONTEXT_BUDGET};
   for (uint32_t i = 0; i < function->instructions.count; i++) {
     const Instruction *instruction = &function->instructions.items[i];
@@ -115,34 +120,68 @@ Surroundings surroundings_find(Arena *arena, const Function *function, const Mac
   return surroundings;
 }
 
-static void add_rest_of_trip(Arena *arena, Surroundings *surroundings, const Span *span,
-                             Region *region) {
+static void copy_trip(Surroundings *surroundings, uint32_t loop) {
   const Function *function = surroundings->liveness.function;
-  const Block *own = &function->blocks.items[span->block];
-  if (own->loop == NONE)
-    return;
-  const IndexList *blocks = &function->loops.items[own->loop].blocks;
-  uint32_t own_index = 0;
-  uint32_t count = 0;
-  for (uint32_t i = 0; i < blocks->count; i++) {
-    const Block *block = &function->blocks.items[blocks->items[i]];
-    own_index = block == own ? i : own_index;
-    count += block->end - block->first;
+  Arena *scratch = arena_scratch(surroundings->arena);
+  UsualTrip usual = path_usual(scratch, function, &function->loops.items[loop]);
+  uint32_t count = usual.path.count;
+  surroundings->context_left -= MINIMUM(count, surroundings->context_left);
+  Instruction *twice = NEW(surroundings->arena, Instruction, 2 * (size_t)count);
+  for (uint32_t i = 0; i < count; i++)
+    twice[i] = twice[count + i] = *usual.path.instructions[i];
+  for (uint32_t i = 0, place = 1; i < usual.blocks.count; i++) {
+    const Block *block = &function->blocks.items[usual.blocks.items[i]];
+    if (block->loop == loop)
+      surroundings->places[usual.blocks.items[i]] = place;
+    place += block->end - block->first;
   }
-  if (count > surroundings->context_left)
+  surroundings->trips[loop] = (SharedTrip){twice, count, usual.path.staggered};
+  arena_destroy(scratch);
+}
+
+// Where the span starts in its loop's trip; NONE if it is in none that has been copied.
+static uint32_t place_in_trip(const Surroundings *surroundings, const Span *span) {
+  uint32_t place = surroundings->places[span->block];
+  return place ? place - 1 + span->first -
+                     surroundings->liveness.function->blocks.items[span->block].first
+               : NONE;
+}
+
+static void add_rest_of_trip(Surroundings *surroundings, const Span *span, Region *region) {
+  uint32_t loop = surroundings->liveness.function->blocks.items[span->block].loop;
+  if (loop == NONE)
     return;
-  surroundings->context_left -= count;
-  Instruction *rest = NEW(arena, Instruction, count - region->count);
-  for (uint32_t i = 0; i <= blocks->count; i++) {
-    uint32_t index = own_index + i < blocks->count ? own_index + i : own_index + i - blocks->count;
-    const Block *block = &function->blocks.items[blocks->items[index]];
-    uint32_t end = i == blocks->count ? span->first : block->end;
-    for (uint32_t k = i ? block->first : span->end; k < end; k++)
-      rest[region->rest_of_trip_count++] = function->instructions.items[k];
-  }
+  const SharedTrip *trip = &surroundings->trips[loop];
+  if (!trip->twice && surroundings->context_left)
+    copy_trip(surroundings, loop);
+  uint32_t place = place_in_trip(surroundings, span);
+  if (!trip->twice || place == NONE)
+    return;
   region->in_loop = true;
-  region->staggered = path_is_staggered(function, &function->loops.items[own->loop]);
-  region->rest_of_trip = rest;
+  region->staggered = trip->staggered;
+  region->rest_of_trip = trip->twice + place + region->count;
+  region->rest_of_trip_count = trip->count - region->count;
+}
+
+uint32_t span_rarity(const Surroundings *surroundings, const Span *span) {
+  const Function *function = surroundings->liveness.function;
+  uint32_t loop = function->blocks.items[span->block].loop;
+  if (loop == NONE)
+    return 0;
+  bool skipped = surroundings->trips[loop].twice && !surroundings->places[span->block];
+  return (function->loops.items[loop].innermost ? 0 : heuristics.outer_rarity) +
+         (skipped ? heuristics.skipped_rarity : 0);
+}
+
+void surroundings_reorder(const Surroundings *surroundings, const Span *span,
+                          const Instruction *instructions, const uint32_t *order) {
+  uint32_t place = place_in_trip(surroundings, span);
+  if (place == NONE)
+    return;
+  const SharedTrip *trip =
+      &surroundings->trips[surroundings->liveness.function->blocks.items[span->block].loop];
+  for (uint32_t i = 0; i < span->end - span->first; i++)
+    trip->twice[place + i] = trip->twice[trip->count + place + i] = instructions[order[i]];
 }
 
 static Pressure count_live_through(Arena *arena, const Function *function, const Region *region) {
@@ -181,7 +220,7 @@ Region *region_from_span(Arena *arena, Surroundings *surroundings, const Span *s
     region->hints.items[i].position -= span->first;
   }
   region->live_through = count_live_through(arena, function, region);
-  add_rest_of_trip(arena, surroundings, span, region);
+  add_rest_of_trip(surroundings, span, region);
   return region;
 }
 

@@ -23,13 +23,23 @@ static inline bool span_has_work(const Span *span) { return span->chosen || span
 // NULL, or which of the stated limits the span is past.
 const char *span_refusal(Arena *arena, const Span *span);
 
+// A loop's usual trip, written out twice, so that each of its regions finds the rest in one piece.
+typedef struct SharedTrip {
+  Instruction *twice; // NULL until it is needed
+  uint32_t count;
+  bool staggered;
+} SharedTrip;
+
 // What all regions of one function share.
 typedef struct Surroundings {
   const Machine *machine;
   Liveness liveness;
   uint32_t counted_waits;
   const Word *asm_loaded;
-  uint64_t context_left; // instructions of whole trips that may still be copied into regions
+  Arena *arena;
+  SharedTrip *trips;     // of each loop
+  uint32_t *places;      // of each block in its loop's trip, plus 1; 0 if the trip skips it
+  uint64_t context_left; // instructions that may still be copied into trips
   Launch launch;         // the caller's to set, where it is known
 } Surroundings;
 
@@ -37,6 +47,14 @@ Surroundings surroundings_find(Arena *arena, const Function *function, const Mac
 
 // The span as it stands in the function, without its edges, alias facts and register limits.
 Region *region_from_span(Arena *arena, Surroundings *surroundings, const Span *span);
+
+// A span that has its region is taken to run once for every 2 to this power trips of an innermost
+// loop. An outer loop runs less often, and so does a block that the usual trip skips.
+uint32_t span_rarity(const Surroundings *surroundings, const Span *span);
+
+// Shows the other regions of its loop the span in the order of `instructions[order[i]]`.
+void surroundings_reorder(const Surroundings *surroundings, const Span *span,
+                          const Instruction *instructions, const uint32_t *order);
 
 // Puts the span's instructions in the order of `instructions[order[i]]`.
 void span_reorder(Function *function, const Span *span, const Instruction *instructions,

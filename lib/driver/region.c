@@ -11,12 +11,11 @@
 // The classes whose order a pipeline usually states.
 #define PIPELINE_CLASSES (CLASS_MFMA | CLASS_VMEM | CLASS_DS | CLASS_TRANS)
 
-// The regions of one loop share its rounds.
-static uint32_t rounds_for(const Region *region, const Request *request, bool automatic) {
+// A function's work grows with its size, as the compiler's own does, and no faster.
+static uint64_t work_for(const Region *region, const Request *request, bool automatic) {
   Allowance allowance = automatic ? heuristics.for_auto : heuristics.for_hints;
-  uint64_t trip = MAXIMUM(1, region->count + region->rest_of_trip_count);
-  uint64_t rounds = (uint64_t)allowance.rounds * request->effort * region->count / trip;
-  return (uint32_t)MAXIMUM(rounds * allowance.trip / MAXIMUM(trip, allowance.trip), 1);
+  uint64_t trip = MAXIMUM(region->count + region->rest_of_trip_count, allowance.trip);
+  return (uint64_t)allowance.work * request->effort * region->count * allowance.trip / trip;
 }
 
 static void add_strategy_hint(Plan *plan, RegionResult *result, const Hint *hint, bool last,
@@ -64,21 +63,25 @@ static bool asks_for_order(const Plan *plan) {
 }
 
 static Schedule solve(Arena *arena, Search *search, const Plan *plan, const Request *request,
-                      uint32_t rounds) {
+                      uint64_t work) {
   if (request->solver == SOLVER_GREEDY && plan->groups.count)
-    return schedule_solution(search, solve_greedy(arena, plan), rounds);
+    return schedule_solution(search, solve_greedy(arena, plan), work);
   if (request->solver == SOLVER_EXACT && plan->groups.count)
     return schedule_solution(
-        search, solve_exact(arena, plan, (uint64_t)EXACT_WORK * request->effort), rounds);
-  return schedule_balanced(arena, search, plan, request->force_pipeline, rounds);
+        search, solve_exact(arena, plan, (uint64_t)EXACT_WORK * request->effort), work);
+  return schedule_balanced(arena, search, plan, request->force_pipeline, work);
 }
 
-static Measure measure(Search *search, const Request *request, const uint32_t *order) {
-  const View *view = &search->views[PACE_USUAL];
-  int32_t clocks = request->estimates
-                       ? view_estimate(view, order, search->needs, false)
-                       : trip_timeline(search->arena, view->model, search->region, order).clocks;
-  return (Measure){clocks, pressure_peak(search->arena, &search->values, order)};
+static Model *model_for(Arena *arena, const Machine *machine, const Region *region) {
+  return model_create(arena, machine, region->opcodes, region->cell_count, MODEL_ATTACHING);
+}
+
+static Measure measure(Search *search, const Request *request, const Candidate *candidate) {
+  if (request->estimates)
+    return (Measure){candidate->clocks[PACE_USUAL], candidate->peak};
+  Model *model = model_for(search->arena, request->machine, search->region);
+  return (Measure){trip_timeline(search->arena, model, search->region, candidate->order).clocks,
+                   candidate->peak};
 }
 
 static bool accepted(Arena *arena, const Region *region, const uint32_t *order,
@@ -92,20 +95,19 @@ static bool accepted(Arena *arena, const Region *region, const uint32_t *order,
 }
 
 // With nothing asked for, a new order must earn its place.
-static bool improves(Search *search, const RegionResult *result, const Candidate *best) {
+static bool improves(const Search *search, const Request *request, const RegionResult *result,
+                     const Candidate *baseline, const Candidate *best) {
   Pressure limit = result->region->spill_limit;
-  int32_t spilled_before = search->limited ? pressure_excess(result->before.pressure, limit) : 0;
-  int32_t spilled_after = search->limited ? pressure_excess(result->after.pressure, limit) : 0;
+  int32_t spilled_before = search->limited ? pressure_excess(baseline->peak, limit) : 0;
+  int32_t spilled_after = search->limited ? pressure_excess(best->peak, limit) : 0;
   if (spilled_after != spilled_before)
     return spilled_after < spilled_before;
-  if (result->after.clocks != result->before.clocks || best->order == result->baseline)
+  if (!request->estimates && result->after.clocks != result->before.clocks)
     return result->after.clocks < result->before.clocks;
-  // Where the assumed latency hides everything else, the other paces decide.
-  Candidate baseline = search_judge(search, result->baseline);
-  return candidate_clocks(best) < candidate_clocks(&baseline);
+  return candidate_clocks(best) < candidate_clocks(baseline);
 }
 
-static void explain_auto(Arena *arena, const Search *search, RegionResult *result) {
+static void explain_auto(Arena *arena, RegionResult *result) {
   const Region *region = result->region;
   if (result->order == result->baseline) {
     APPEND(arena, &result->notes,
@@ -116,12 +118,12 @@ static void explain_auto(Arena *arena, const Search *search, RegionResult *resul
                         region->block, result->before.clocks));
     return;
   }
-  result->pipeline = language_from_order(arena, region, result->order, PIPELINE_CLASSES);
-  APPEND(
-      arena, &result->notes,
-      arena_format(arena, "auto takes %s from %d to %d modelled clocks; the lower bound is %d",
-                   region->block, result->before.clocks, result->after.clocks,
-                   bound_of_region(search->arena, search->views[PACE_USUAL].model, region).clocks));
+  Arena *scratch = arena_scratch(arena);
+  Bound bound = bound_of_region(scratch, model_for(scratch, result->machine, region), region);
+  APPEND(arena, &result->notes,
+         arena_format(arena, "auto takes %s from %d to %d modelled clocks; the lower bound is %d",
+                      region->block, result->before.clocks, result->after.clocks, bound.clocks));
+  arena_destroy(scratch);
 }
 
 static void explain_slow_hints(Arena *arena, RegionResult *result) {
@@ -137,16 +139,28 @@ static void explain_slow_hints(Arena *arena, RegionResult *result) {
                                                    : "its input order"));
 }
 
+void region_explain(Arena *arena, RegionResult *result, bool automatic) {
+  if (automatic)
+    explain_auto(arena, result);
+  explain_slow_hints(arena, result);
+}
+
 RegionResult region_schedule(Arena *arena, const Region *region, const Request *request,
                              bool chosen, Diagnostics *diagnostics) {
+  return region_schedule_briefed(arena, region, request, (Brief){.chosen = chosen}, diagnostics);
+}
+
+RegionResult region_schedule_briefed(Arena *arena, const Region *region, const Request *request,
+                                     Brief brief, Diagnostics *diagnostics) {
   Arena *scratch = arena_scratch(arena);
   const uint32_t *input = order_identity(arena, region->count);
   bool host_is_safe = region->host_order && dag_allows(scratch, &region->dag, region->host_order);
   RegionResult result = {.region = region,
                          .machine = request->machine,
                          .solver = request->solver,
+                         .at_limit = brief.at_limit,
                          .baseline = host_is_safe ? region->host_order : input};
-  Choice choice = chosen ? request->choice : CHOICE_HINTS;
+  Choice choice = brief.chosen ? request->choice : CHOICE_HINTS;
   Plan *plan = plan_create(arena, region, request->solver == SOLVER_GREEDY);
   plan->machine = request->machine;
   plan_add_barriers(plan);
@@ -156,46 +170,51 @@ RegionResult region_schedule(Arena *arena, const Region *region, const Request *
   Search *search = search_create(scratch, region, request->machine);
   bool automatic = choice == CHOICE_AUTO;
   bool asked = asks_for_order(plan);
-  // Before allocation such fine choices do not survive into the final code.
-  if (automatic && request->is_final)
-    search->final_rounds = rounds_for(region, request, true);
-  Schedule schedule = {.best.order = result.baseline};
-  if (asked || automatic)
-    schedule = solve(arena, search, plan, request, rounds_for(region, request, automatic));
+  Candidate baseline = search_judge(search, result.baseline);
+  Schedule schedule = {.best = baseline};
+  search->earlier = brief.earlier;
+  uint64_t work = work_for(region, request, automatic) >> (asked ? 0 : brief.rarity);
+  work /= brief.earlier ? heuristics.retry_share : 1;
+  if (asked || (automatic && !brief.at_limit))
+    schedule = solve(arena, search, plan, request, work);
+  if (automatic && !plan->groups.count)
+    schedule.best = search_pick(search, schedule.best);
   if (!schedule.solution.members)
     schedule.solution.members = NEW(arena, IndexList, plan->groups.count);
   result.solution = schedule.solution;
-  result.before = measure(search, request, result.baseline);
-  result.after = schedule.best.order == result.baseline
-                     ? result.before
-                     : measure(search, request, schedule.best.order);
+  result.before = measure(search, request, &baseline);
+  result.after = schedule.best.order == result.baseline ? result.before
+                                                        : measure(search, request, &schedule.best);
   result.order = COPY(arena, uint32_t, schedule.best.order, region->count);
-  if (!asked && !improves(search, &result, &schedule.best)) {
+  if (!asked && !improves(search, request, &result, &baseline, &schedule.best)) {
     result.outcome = region->host_order && !host_is_safe ? REGION_INPUT_HELD : REGION_UNCHANGED;
     result.order = result.baseline;
     result.after = result.before;
   }
   if (!accepted(scratch, region, result.order, diagnostics)) {
+    Candidate held = search_judge(search, input);
     result.order = input;
     result.outcome = REGION_INPUT_HELD;
-    result.after = measure(search, request, input);
+    result.after = measure(search, request, &held);
   }
   result.verdicts = verdicts_judge(arena, plan, &result.solution, result.order, schedule.bent);
-  if (automatic)
-    explain_auto(arena, search, &result);
-  explain_slow_hints(arena, &result);
+  if (automatic && result.order != result.baseline)
+    result.pipeline = language_from_order(arena, region, result.order, PIPELINE_CLASSES);
+  if (!request->estimates)
+    region_explain(arena, &result, automatic);
   arena_destroy(scratch);
   return result;
 }
 
 const uint32_t *region_refine(Arena *arena, const Region *region, const Request *request,
-                              Diagnostics *diagnostics) {
+                              uint32_t rarity, Diagnostics *diagnostics) {
   Arena *scratch = arena_scratch(arena);
   const uint32_t *input = order_identity(arena, region->count);
   Search *search = search_create(scratch, region, request->machine);
-  uint32_t rounds =
-      rounds_for(region, request, request->choice == CHOICE_AUTO) / heuristics.refining_share + 1;
-  Candidate best = search_and_polish(search, &region->dag, search_judge(search, input), rounds);
+  uint64_t work =
+      work_for(region, request, request->choice == CHOICE_AUTO) / heuristics.refining_share >>
+      rarity;
+  Candidate best = search_and_polish(search, &region->dag, search_judge(search, input), work);
   const uint32_t *order = COPY(arena, uint32_t, best.order, region->count);
   bool safe = accepted(scratch, region, order, diagnostics);
   arena_destroy(scratch);
@@ -209,7 +228,7 @@ void region_roll_back(Arena *arena, RegionResult *result, RegionOutcome outcome,
   result->after = result->before;
   result->pipeline = NULL;
   result->notes.count = 0;
-  if (outcome == REGION_WITHDRAWN) {
+  if (outcome == REGION_WITHDRAWN || outcome == REGION_UNCHANGED) {
     result->verdicts = verdicts_judge(arena, result->plan, &result->solution, result->order, NULL);
     return;
   }

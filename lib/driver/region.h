@@ -33,6 +33,7 @@ typedef struct RegionResult {
   const uint32_t *baseline; // the order without iglp: LLVM's if there is one, else the input's
   const uint32_t *order;    // always one that the checker accepted
   RegionOutcome outcome;
+  bool at_limit; // as its brief said
   Measure before, after;
   const Bound *final_bound; // of the code whose clocks those are, if that is final code; else NULL
   const char *pipeline;     // the order that `auto` chose, in the pipeline language; else NULL
@@ -49,10 +50,26 @@ static inline bool region_is_ordered(const RegionResult *result) {
 RegionResult region_schedule(Arena *arena, const Region *region, const Request *request,
                              bool chosen, Diagnostics *diagnostics);
 
+// What the driver knows of a region beyond the region itself.
+typedef struct Brief {
+  bool chosen;
+  bool at_limit;           // its loop is as quick as any order could make it
+  uint32_t rarity;         // as span_rarity gives it
+  const uint32_t *earlier; // the order that it got under other register limits, or NULL
+} Brief;
+
+// The same, with less work where the brief shows that more would not pay.
+RegionResult region_schedule_briefed(Arena *arena, const Region *region, const Request *request,
+                                     Brief brief, Diagnostics *diagnostics);
+
+// Adds the notes on the result's clocks. Under Request.estimates that is left to the caller, once
+// it has put in its own.
+void region_explain(Arena *arena, RegionResult *result, bool automatic);
+
 // An order within the region's edges that is no worse than its input, first in registers and then
 // in clocks. It takes no notice of hints.
 const uint32_t *region_refine(Arena *arena, const Region *region, const Request *request,
-                              Diagnostics *diagnostics);
+                              uint32_t rarity, Diagnostics *diagnostics);
 
 // Puts the result back to its baseline, with verdicts to match and no notes.
 void region_roll_back(Arena *arena, RegionResult *result, RegionOutcome outcome,

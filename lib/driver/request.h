@@ -27,8 +27,7 @@ typedef struct Request {
   bool strict;            // an unmet hint is an error
   bool force_pipeline;    // keep the pipeline even where it spills
   bool keep_accumulators; // only reorder: move nothing to AGPRs, and join no chains
-  bool is_final;          // no allocator or later pass will change the order
-  bool estimates; // nobody reads or judges by the clocks of the full model, so it is not run
+  bool estimates; // the results' clocks are the search's: the caller has its own, or needs none
 } Request;
 
 // Options as text. An option NAME is the tool's --NAME, the plugin's -iglp-NAME and the function

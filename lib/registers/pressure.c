@@ -115,3 +115,54 @@ Pressure pressure_peak(Arena *arena, const Values *values, const uint32_t *order
     peak = pressure_maximum(peak, profile[i]);
   return peak;
 }
+
+PressureTrack pressure_track_create(Arena *arena, const Values *values, const uint32_t *order) {
+  PressureTrack track = {.values = values,
+                         .profile = pressure_profile(arena, values, order),
+                         .tried_profile = NEW(arena, Pressure, values->node_count),
+                         .death = NEW(arena, uint32_t, values->list.count),
+                         .tried_death = NEW(arena, uint32_t, values->list.count),
+                         .seen = NEW(arena, uint32_t, values->list.count)};
+  for (uint32_t i = 0; i < values->node_count; i++)
+    for (uint32_t k = 0; k < values->reads[order[i]].count; k++)
+      track.death[values->reads[order[i]].items[k]] = i;
+  return track;
+}
+
+// Below the changed positions the same values are live as before, so it works upwards from there.
+Pressure pressure_track_try(PressureTrack *track, const uint32_t *order, uint32_t first,
+                            uint32_t end) {
+  const Values *values = track->values;
+  track->tried = order;
+  track->first = first;
+  track->end = end;
+  track->tries++;
+  Pressure peak = values->at_entry, pressure = track->profile[end - 1];
+  for (uint32_t i = end; i-- > first;) {
+    peak = pressure_maximum(peak, track->tried_profile[i] = pressure);
+    pressure = pressure_difference(pressure, values->born[order[i]]);
+    for (uint32_t k = 0; k < values->reads[order[i]].count; k++) {
+      uint32_t value = values->reads[order[i]].items[k];
+      if (track->death[value] >= end || track->seen[value] == track->tries)
+        continue;
+      track->seen[value] = track->tries;
+      track->tried_death[value] = i;
+      pressure = pressure_sum(pressure, values->list.items[value].size);
+    }
+  }
+  for (uint32_t i = 0; i < first; i++)
+    peak = pressure_maximum(peak, track->profile[i]);
+  for (uint32_t i = end; i < values->node_count; i++)
+    peak = pressure_maximum(peak, track->profile[i]);
+  return peak;
+}
+
+void pressure_track_accept(PressureTrack *track) {
+  for (uint32_t i = track->first; i < track->end; i++) {
+    track->profile[i] = track->tried_profile[i];
+    const IndexList *reads = &track->values->reads[track->tried[i]];
+    for (uint32_t k = 0; k < reads->count; k++)
+      if (track->seen[reads->items[k]] == track->tries)
+        track->death[reads->items[k]] = track->tried_death[reads->items[k]];
+  }
+}

@@ -25,4 +25,21 @@ Values values_find(Arena *arena, const Region *region);
 Pressure *pressure_profile(Arena *arena, const Values *values, const uint32_t *order);
 Pressure pressure_peak(Arena *arena, const Values *values, const uint32_t *order);
 
+// The pressure of an order that changes a few positions at a time.
+typedef struct PressureTrack {
+  const Values *values;
+  Pressure *profile, *tried_profile;
+  uint32_t *death, *tried_death; // for each value, the position of its last reader
+  uint32_t *seen, tries;         // a value has a tried death if it was seen in the latest try
+  const uint32_t *tried;
+  uint32_t first, end;
+} PressureTrack;
+
+PressureTrack pressure_track_create(Arena *arena, const Values *values, const uint32_t *order);
+// The peak of `order`, which differs from the tracked one from `first` to `end` - 1 at most.
+Pressure pressure_track_try(PressureTrack *track, const uint32_t *order, uint32_t first,
+                            uint32_t end);
+// Tracks the order last tried, which must still be as it was.
+void pressure_track_accept(PressureTrack *track);
+
 #endif

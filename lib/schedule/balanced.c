@@ -13,15 +13,14 @@ static Candidate start_from(Search *search, const Dag *dag, const uint32_t *guid
 }
 
 static Schedule try_solution(Search *search, Solution solution, const uint32_t *guide,
-                             uint32_t rounds) {
+                             uint64_t work) {
   Dag dag = with_edges(search, solution.barrier_edges, solution.group_edges);
-  return (Schedule){solution, search_improve(search, &dag, start_from(search, &dag, guide), rounds),
+  return (Schedule){solution, search_improve(search, &dag, start_from(search, &dag, guide), work),
                     NULL};
 }
 
-Schedule schedule_solution(Search *search, Solution solution, uint32_t rounds) {
-  return try_solution(search, solution, order_identity(search->arena, search->region->count),
-                      rounds);
+Schedule schedule_solution(Search *search, Solution solution, uint64_t work) {
+  return try_solution(search, solution, order_identity(search->arena, search->region->count), work);
 }
 
 // The user wrote the groups out. A strategy is only a recipe, with slots to spare.
@@ -38,17 +37,27 @@ static bool schedule_beats(const Schedule *schedule, const Schedule *rival, bool
   return candidate_beats(&schedule->best, &rival->best);
 }
 
-// The best order under the barriers alone. The input and LLVM's order each get a short search.
-static Candidate schedule_freely(Search *search, const Dag *fenced, uint32_t rounds) {
-  const Region *region = search->region;
-  Candidate start = start_from(search, fenced, order_identity(search->arena, region->count));
-  if (region->host_order) {
-    Candidate other = start_from(search, fenced, region->host_order);
-    start = search_improve(search, fenced, start, rounds / heuristics.start_share);
-    other = search_improve(search, fenced, other, rounds / heuristics.start_share);
-    start = candidate_beats(&other, &start) ? other : start;
+static Candidate better(Candidate a, Candidate b) { return candidate_beats(&b, &a) ? b : a; }
+
+// The best order under the barriers alone. The input and LLVM's order each get a short search, if
+// there is work enough for that. LLVM's competes as it is too: made leaner, it may lose what let
+// the waves of a SIMD overlap.
+static Candidate schedule_freely(Search *search, const Dag *fenced, uint64_t work) {
+  const uint32_t *host = search->region->host_order;
+  if (search->earlier && dag_allows(search->arena, fenced, search->earlier)) {
+    Candidate earlier = search_judge(search, search->earlier);
+    return earlier.excess ? search_and_polish(search, fenced, earlier, work) : earlier;
   }
-  return search_and_polish(search, fenced, start, rounds);
+  uint64_t begun = search_work(search), each = work / heuristics.start_share;
+  Candidate start = start_from(search, fenced, order_identity(search->arena, fenced->count));
+  if (host && (each > search_work(search) - begun || start.excess)) {
+    start = search_improve(search, fenced, start, each);
+    start = better(start, search_improve(search, fenced, start_from(search, fenced, host), each));
+  }
+  if (host && dag_allows(search->arena, fenced, host))
+    start = better(start, search_judge(search, host));
+  return search_and_polish(search, fenced, start,
+                           work - MINIMUM(work, search_work(search) - begun));
 }
 
 // Follows the schedule as far as `limit` allows, and returns the group edges that still hold.
@@ -100,26 +109,23 @@ static EdgeList fit_registers(Arena *arena, Search *search, const Dag *fenced, S
 }
 
 Schedule schedule_balanced(Arena *arena, Search *search, const Plan *plan, bool force,
-                           uint32_t rounds) {
+                           uint64_t work) {
   EdgeList barriers = solve_barriers(arena, plan);
   Dag fenced = with_edges(search, barriers, (EdgeList){0});
   if (!plan->groups.count)
-    return (Schedule){{.barrier_edges = barriers},
-                      search_finish(search, &fenced, schedule_freely(search, &fenced, rounds)),
-                      NULL};
+    return (Schedule){{.barrier_edges = barriers}, schedule_freely(search, &fenced, work), NULL};
 
   // LLVM's order changes with debug information, so it has no say in a pipeline's members.
-  uint32_t few_rounds =
-      MAXIMUM(rounds / heuristics.assignment_share, heuristics.least_assignment_rounds);
+  uint64_t little_work = work / heuristics.assignment_share;
   const uint32_t *input = order_identity(search->arena, fenced.count);
   Candidate lean = start_from(search, &fenced, input);
   const uint32_t *preferences[] = {input, lean.order,
-                                   search_improve(search, &fenced, lean, few_rounds).order};
+                                   search_improve(search, &fenced, lean, little_work).order};
   bool explicit = is_explicit(plan);
   Schedule best = {0};
   for (size_t i = 0; i < COUNT_OF(preferences); i++) {
     Schedule tried = try_solution(search, solve_fitting(arena, plan, preferences[i]),
-                                  preferences[i], few_rounds);
+                                  preferences[i], little_work);
     if (!i || schedule_beats(&tried, &best, explicit))
       best = tried;
   }
@@ -127,6 +133,6 @@ Schedule schedule_balanced(Arena *arena, Search *search, const Plan *plan, bool 
                       ? best.solution.group_edges
                       : fit_registers(arena, search, &fenced, &best, explicit);
   Dag dag = with_edges(search, barriers, kept);
-  best.best = search_and_polish(search, &dag, best.best, rounds / heuristics.final_share);
+  best.best = search_and_polish(search, &dag, best.best, work / heuristics.final_share);
   return best;
 }

@@ -12,10 +12,10 @@ typedef struct Schedule {
 } Schedule;
 
 // The best order under the solution's edges.
-Schedule schedule_solution(Search *search, Solution solution, uint32_t rounds);
+Schedule schedule_solution(Search *search, Solution solution, uint64_t work);
 
 // With `force`, the pipeline holds whatever it costs in registers.
 Schedule schedule_balanced(Arena *arena, Search *search, const Plan *plan, bool force,
-                           uint32_t rounds);
+                           uint64_t work);
 
 #endif

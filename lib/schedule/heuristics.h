@@ -9,16 +9,19 @@
 // not be.
 typedef enum Pace { PACE_USUAL, PACE_SLOW, PACE_QUICK, PACE_COUNT } Pace;
 
-// Orders built for one loop, and the length of its trip past which it gets fewer.
+// The work that each instruction of a region gets, and the length of a trip past which it gets
+// less. The unit of work is what the estimator takes to issue one instruction of a lone wave.
 typedef struct Allowance {
-  uint32_t rounds, trip;
+  uint32_t work, trip;
 } Allowance;
 
 typedef struct Heuristics {
   // How much work a region gets.
   Allowance for_hints, for_auto;
-  uint32_t refining_share, start_share, assignment_share, least_assignment_rounds, final_share;
-  uint32_t nodes_per_final_round;
+  uint32_t refining_share, retry_share, start_share, building_share, assignment_share, final_share;
+  uint32_t round_work, move_work, model_work;
+  int32_t negligible_share, exhausted_share;
+  uint32_t context, outer_rarity, skipped_rarity;
 
   // How an order is judged.
   struct {
@@ -26,7 +29,7 @@ typedef struct Heuristics {
     int32_t weight;   // how often it is taken to be the truth
   } paces[PACE_COUNT];
   int32_t spare_share, most_spare_vector_registers;
-  int32_t noticeable_percent;
+  int32_t noticeable_percent, contender_percent, real_gain_share;
 
   // How a round builds its order.
   uint32_t fixed_rounds;
@@ -35,7 +38,7 @@ typedef struct Heuristics {
   uint32_t lead_steps, shuffle_bits, leanest_one_in, looks;
 
   // How the best order is polished.
-  uint32_t moves_per_round, longest_move_bits, anywhere_one_in, neighbourhood;
+  uint32_t longest_move_bits, anywhere_one_in, neighbourhood;
 
   // What is tried when a function does not fit its registers.
   int32_t margin_step;
@@ -46,19 +49,33 @@ typedef struct Heuristics {
 
 static const Heuristics heuristics = {
     // A hint should be nearly free; `auto` may take as long again as LLVM does.
-    .for_hints = {8, 512},
-    .for_auto = {48, 700},
-    // A share is the number that the rounds are divided by. After allocation most moves are barred.
+    .for_hints = {4000, 512},
+    .for_auto = {20000, 700},
+    // A share is the number that the work is divided by. After allocation most moves are barred.
     .refining_share = 4,
+    // A region that must give up registers starts from the order that it had.
+    .retry_share = 3,
     // The source's order and LLVM's each get a short search, since either may be the better start.
-    .start_share = 4,
-    // So does each way to fill a pipeline's slots. Two rounds try both of the first two paces.
-    .assignment_share = 8,
-    .least_assignment_rounds = 2,
+    .start_share = 8,
+    // So does each way to fill a pipeline's slots.
+    .assignment_share = 10,
+    // Rounds find the outline of an order quickly, and most of what is left to gain takes moves.
+    .building_share = 3,
     // The groups of the way that wins leave less to search than `auto` has.
     .final_share = 2,
-    // The whole CU takes as long to time a small loop as a large one, which has more orders to try.
-    .nodes_per_final_round = 4,
+    // As measured: building an order, for each instruction; making a move; the model's own issue.
+    .round_work = 120,
+    .move_work = 60,
+    .model_work = 4,
+    // An order that is this near the work of its busiest unit ends the search.
+    .negligible_share = 200,
+    // A loop that the compiler has brought this near is not searched at all.
+    .exhausted_share = 64,
+    // Instructions timed on each side of a region. They take longer than a global load does.
+    .context = 128,
+    // The work is halved so often for an outer loop, and for a block that most trips skip.
+    .outer_rarity = 2,
+    .skipped_rarity = 3,
 
     // The usual figures decide, and the others break near ties.
     .paces = {[PACE_USUAL] = {100, 6}, [PACE_SLOW] = {200, 1}, [PACE_QUICK] = {25, 1}},
@@ -67,6 +84,10 @@ static const Heuristics heuristics = {
     .most_spare_vector_registers = 16,
     // A smaller difference in clocks is within the model's error.
     .noticeable_percent = 3,
+    // The estimate seldom misranks two orders that are further apart.
+    .contender_percent = 4,
+    // Where waves share a SIMD, a smaller share of the clocks is seldom still gained in final code.
+    .real_gain_share = 200,
 
     // Two paces, from the leanest order and from the best: even a short search covers these.
     .fixed_rounds = 4,
@@ -82,8 +103,6 @@ static const Heuristics heuristics = {
     // Each look for a candidate that is not held up asks the model once more for every unit.
     .looks = 3,
 
-    // A move costs one estimate, and most fail at the first pace.
-    .moves_per_round = 24,
     // Moves of up to 64 places, short ones the most often. Longer ones are for the rounds to find.
     .longest_move_bits = 6,
     // Most moves start within a few places of a stall. The rest keep the order from getting stuck.

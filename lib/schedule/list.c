@@ -9,6 +9,7 @@ typedef struct Offer {
 } Offer;
 
 typedef struct Scheduler {
+  Timer *timer;
   const View *view;
   Frontier *frontier;
   const int32_t *deadline;
@@ -43,14 +44,12 @@ static uint32_t look(Scheduler *scheduler, uint32_t open) {
     uint32_t node = found[kind].node;
     if (node == NONE)
       continue;
-    Cost cost = model_peek(scheduler->view->model, &instructions[node]);
+    Prospect cost = timer_peek(scheduler->timer, node);
     int64_t price = price_at(scheduler, node, cost.issue);
     if (price < scheduler->offers[kind].price)
       scheduler->offers[kind] = (Offer){node, cost.issue, price};
     // A busy unit holds up all its instructions alike. Any other cause is this node's own.
-    bool unit_busy = cost.stall == STALL_MATRIX_PIPE || cost.stall == STALL_LDS_QUEUE ||
-                     cost.stall == STALL_GLOBAL_QUEUE || cost.stall == STALL_NONE;
-    if (!unit_busy && price > found[kind].price) {
+    if (!cost.unit_busy && price > found[kind].price) {
       scheduler->earliest[node] = cost.issue;
       again |= 1U << kind;
     }
@@ -87,19 +86,22 @@ static uint32_t pick(Scheduler *scheduler) {
   return best.node;
 }
 
-const uint32_t *list_schedule(Arena *arena, const View *view, Frontier *frontier,
+const uint32_t *list_schedule(Arena *arena, Timer *timer, Pace pace, Frontier *frontier,
                               const int32_t *deadline, Penalties penalties) {
-  Scheduler scheduler = {.view = view,
+  const View *view = &timer->views[pace];
+  timer_start(timer, pace);
+  Scheduler scheduler = {.timer = timer,
+                         .view = view,
                          .frontier = frontier,
                          .deadline = deadline,
                          .penalties = penalties,
                          .earliest = NEW(arena, int32_t, view->region->count),
-                         .now = model_clock(view->model)};
+                         .now = timer_clock(timer)};
   while (frontier->ready_count) {
     uint32_t node = pick(&scheduler);
     const Instruction *instruction = &view->region->instructions[node];
-    int32_t issue = model_issue(view->model, instruction).issue;
-    scheduler.now = model_clock(view->model);
+    int32_t issue = timer_issue(timer, node).issue;
+    scheduler.now = timer_clock(timer);
     if (instruction->opcode->kind == KIND_MATRIX)
       scheduler.shadow_start = scheduler.now;
     const Neighbours *successors = &view->region->dag.successors[node];

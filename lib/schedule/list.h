@@ -3,7 +3,7 @@
 #define IGLP_SCHEDULE_LIST_H
 
 #include "schedule/frontier.h"
-#include "schedule/view.h"
+#include "schedule/timer.h"
 
 // A candidate's price is its deadline, plus these multiples of the clocks that it would waste.
 typedef struct Penalties {
@@ -11,8 +11,8 @@ typedef struct Penalties {
   int32_t matrix_idle; // for which it keeps a ready matrix instruction from the pipe
 } Penalties;
 
-// Finishes the frontier's order, from the state that the view's model is in.
-const uint32_t *list_schedule(Arena *arena, const View *view, Frontier *frontier,
+// Finishes the frontier's order, as it would follow a trip in the order that the timer has loaded.
+const uint32_t *list_schedule(Arena *arena, Timer *timer, Pace pace, Frontier *frontier,
                               const int32_t *deadline, Penalties penalties);
 
 #endif

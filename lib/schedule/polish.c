@@ -6,33 +6,36 @@ typedef struct Polisher {
   Search *search;
   const Dag *dag;
   uint32_t *order, *moved;
+  uint32_t *position;     // of each node, when the stalls were last found
   uint32_t *stamp, moves; // a node goes along with the current move if its stamp is `moves`
+  uint32_t first, end;    // the positions that the move changes
   IndexList stalls;       // positions of stalls and their causes, repeated by their size
+  PressureTrack pressure;
 } Polisher;
 
 static void find_stalls(Arena *arena, Polisher *polisher) {
-  const View *view = &polisher->search->views[PACE_USUAL];
+  Timer *timer = &polisher->search->timer;
+  const View *view = &timer->views[PACE_USUAL];
   const Region *region = view->region;
-  const int32_t *position = order_positions(arena, polisher->order, region->count);
   int32_t slot = model_setup(view->model)->slot;
   int32_t matrix_free = 0;
   polisher->stalls.count = 0;
-  view_warm_up(view, polisher->order);
+  timer_load(timer, polisher->order);
+  timer_start(timer, PACE_USUAL);
   for (uint32_t i = 0; i < region->count; i++) {
     uint32_t node = polisher->order[i];
-    int32_t now = model_clock(view->model);
-    Cost cost = model_issue(view->model, &region->instructions[node]);
+    polisher->position[node] = i;
+    int32_t now = timer_clock(timer);
+    Prospect cost = timer_issue(timer, node);
     int32_t lost = cost.issue - MAXIMUM(now, matrix_free);
     if (region->instructions[node].opcode->kind == KIND_MATRIX) {
       lost = cost.issue - (matrix_free ? matrix_free : now);
       matrix_free = cost.issue + view->timing[node].occupancy;
     }
-    bool blamed =
-        cost.blocker >= region->instructions && cost.blocker < region->instructions + region->count;
     for (; lost >= slot; lost /= 2) {
       APPEND(arena, &polisher->stalls, i);
-      if (blamed)
-        APPEND(arena, &polisher->stalls, (uint32_t)position[cost.blocker - region->instructions]);
+      if (cost.cause < region->count)
+        APPEND(arena, &polisher->stalls, polisher->position[cost.cause]);
     }
   }
 }
@@ -65,6 +68,8 @@ static bool make_move(Polisher *polisher, int64_t from, int64_t direction, uint3
       polisher->moved[filled] = order[i];
       filled += direction;
     }
+  polisher->first = (uint32_t)(direction > 0 ? from : at + 1);
+  polisher->end = (uint32_t)(direction > 0 ? at : from + 1);
   return changed;
 }
 
@@ -84,26 +89,39 @@ static bool draw_move(Polisher *polisher) {
   return from >= 0 && from < count && make_move(polisher, from, direction, distance);
 }
 
-Candidate search_and_polish(Search *search, const Dag *dag, Candidate start, uint32_t rounds) {
-  if (dag->count < 2)
-    return start;
-  start = search_improve(search, dag, start, rounds);
+static void try_move(Polisher *polisher, Candidate *best) {
+  Search *search = polisher->search;
+  search->work += heuristics.move_work;
+  if (!draw_move(polisher))
+    return;
+  Pressure peak =
+      pressure_track_try(&polisher->pressure, polisher->moved, polisher->first, polisher->end);
+  int32_t before = best->alone;
+  if (!search_challenge(search, polisher->moved, peak, best))
+    return;
+  pressure_track_accept(&polisher->pressure);
+  memcpy(polisher->order, polisher->moved, polisher->dag->count * sizeof(uint32_t));
+  best->order = polisher->order;
+  if (best->alone != before)
+    find_stalls(search->arena, polisher);
+}
+
+Candidate search_and_polish(Search *search, const Dag *dag, Candidate start, uint64_t work) {
+  uint64_t end = search_work(search) + work;
+  Candidate best =
+      search_keep(search, search_improve(search, dag, start, work / heuristics.building_share));
+  if (dag->count < 2 || !search_continues(search, &best, end))
+    return best;
   Arena *arena = search->arena;
   Polisher polisher = {.search = search,
                        .dag = dag,
-                       .order = COPY(arena, uint32_t, start.order, dag->count),
+                       .order = COPY(arena, uint32_t, best.order, dag->count),
                        .moved = NEW(arena, uint32_t, dag->count),
-                       .stamp = NEW(arena, uint32_t, dag->count)};
-  Candidate best = start;
+                       .position = (uint32_t *)order_positions(arena, best.order, dag->count),
+                       .stamp = NEW(arena, uint32_t, dag->count),
+                       .pressure = pressure_track_create(arena, &search->values, best.order)};
   find_stalls(arena, &polisher);
-  for (uint32_t move = 0; move < rounds * heuristics.moves_per_round; move++) {
-    Candidate before = best;
-    if (!draw_move(&polisher) || !search_challenge(search, polisher.moved, &best))
-      continue;
-    memcpy(polisher.order, polisher.moved, dag->count * sizeof(uint32_t));
-    if (best.clocks[PACE_USUAL] != before.clocks[PACE_USUAL])
-      find_stalls(arena, &polisher);
-  }
-  best.order = polisher.order;
-  return best;
+  while (search_continues(search, &best, end))
+    try_move(&polisher, &best);
+  return search_keep(search, best);
 }

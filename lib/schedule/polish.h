@@ -4,8 +4,8 @@
 
 #include "schedule/search.h"
 
-// search_improve, and then a number of moves in proportion to `rounds`. It keeps those that do no
-// harm.
-Candidate search_and_polish(Search *search, const Dag *dag, Candidate start, uint32_t rounds);
+// Spends some of `work` on search_improve, and the rest on moves. It keeps those that do no harm.
+// The best order of each stage becomes a finalist.
+Candidate search_and_polish(Search *search, const Dag *dag, Candidate start, uint64_t work);
 
 #endif

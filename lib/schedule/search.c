@@ -4,6 +4,7 @@
 #include "schedule/deadline.h"
 #include "schedule/frugal.h"
 #include "schedule/list.h"
+#include "schedule/nearby.h"
 
 #include <string.h>
 
@@ -20,27 +21,40 @@ Search *search_create(Arena *arena, const Region *region, const Machine *machine
   *search = (Search){.arena = arena,
                      .region = region,
                      .values = values_find(arena, region),
-                     .needs = view_create_needs(arena, region),
+                     .timer = timer_create(arena, nearby_region(arena, region), machine),
                      .limited = region->occupancy_limit.in[POOL_VECTOR] > 0,
                      .limit = search_usable(region->occupancy_limit)};
-  for (Pace pace = 0; pace < PACE_COUNT; pace++) {
-    const Machine *paced = machine->kind->at_pace(arena, machine, heuristics.paces[pace].percent);
-    search->views[pace] = view_create(arena, region, paced);
-  }
+  for (Pace pace = 0; pace < PACE_COUNT; pace++)
+    search->floor += (int64_t)heuristics.paces[pace].weight * timer_floor(&search->timer, pace);
   return search;
 }
 
-static Candidate weigh(const Search *search, const uint32_t *order) {
+static Pressure peak_of(const Search *search, const uint32_t *order) {
   Arena *scratch = arena_scratch(search->arena);
   Pressure peak = pressure_peak(scratch, &search->values, order);
   arena_destroy(scratch);
-  return (Candidate){order, peak, search->limited ? pressure_excess(peak, search->limit) : 0, {0}};
+  return peak;
+}
+
+static Candidate untimed(const Search *search, const uint32_t *order, Pressure peak) {
+  return (Candidate){
+      order, peak, search->limited ? pressure_excess(peak, search->limit) : 0, {0}, 0};
+}
+
+static Candidate weigh(const Search *search, const uint32_t *order) {
+  return untimed(search, order, peak_of(search, order));
+}
+
+static int32_t run(Timer *timer, Pace pace, const Candidate *candidate) {
+  return pace == PACE_USUAL && timer->waves == 1 ? candidate->alone : timer_run(timer, pace);
 }
 
 Candidate search_judge(Search *search, const uint32_t *order) {
   Candidate candidate = weigh(search, order);
+  timer_load(&search->timer, order);
+  candidate.alone = timer_run_alone(&search->timer, PACE_USUAL);
   for (Pace pace = 0; pace < PACE_COUNT; pace++)
-    candidate.clocks[pace] = view_estimate(&search->views[pace], order, search->needs, pace > 0);
+    candidate.clocks[pace] = run(&search->timer, pace, &candidate);
   return candidate;
 }
 
@@ -59,19 +73,39 @@ bool candidate_beats(const Candidate *candidate, const Candidate *rival) {
   return candidate->peak.in[POOL_VECTOR] < rival->peak.in[POOL_VECTOR];
 }
 
-bool search_challenge(Search *search, const uint32_t *order, Candidate *best) {
-  Candidate candidate = weigh(search, order);
+bool search_challenge(Search *search, const uint32_t *order, Pressure peak, Candidate *best) {
+  Candidate candidate = untimed(search, order, peak);
   if (candidate.excess > best->excess)
     return false;
+  timer_load(&search->timer, order);
+  candidate.alone = timer_run_alone(&search->timer, PACE_USUAL);
   // One that loses even if it matches the best at the other paces is not run at them.
   memcpy(candidate.clocks, best->clocks, sizeof candidate.clocks);
   for (Pace pace = 0; pace < PACE_COUNT; pace++) {
-    candidate.clocks[pace] = view_estimate(&search->views[pace], order, search->needs, pace > 0);
+    candidate.clocks[pace] = run(&search->timer, pace, &candidate);
     if (candidate_beats(best, &candidate))
       return false;
   }
   *best = candidate;
   return true;
+}
+
+uint64_t search_work(const Search *search) { return search->work + timer_work(&search->timer); }
+
+bool search_continues(const Search *search, const Candidate *best, uint64_t end) {
+  int64_t above = candidate_clocks(best) - search->floor;
+  return search_work(search) < end &&
+         (best->excess || above * heuristics.negligible_share > search->floor);
+}
+
+Candidate search_keep(Search *search, Candidate candidate) {
+  size_t bytes = search->region->count * sizeof(uint32_t);
+  for (uint32_t i = 0; i < search->finalists.count; i++)
+    if (memcmp(search->finalists.items[i].order, candidate.order, bytes) == 0)
+      return search->finalists.items[i];
+  candidate.order = COPY(search->arena, uint32_t, candidate.order, search->region->count);
+  APPEND(search->arena, &search->finalists, candidate);
+  return candidate;
 }
 
 const uint32_t *search_leanest(Search *search, const Dag *dag, const uint32_t *guide) {
@@ -87,7 +121,7 @@ const uint32_t *search_leanest(Search *search, const Dag *dag, const uint32_t *g
 
 // How one round builds its order.
 typedef struct Round {
-  const View *view;
+  Pace pace;
   Penalties penalties;
   int32_t lead_percent; // of a load's latency, that it should have before the region ends
   uint32_t shuffle;     // positions by which a node's rank may be moved
@@ -98,8 +132,8 @@ static Round draw_round(Search *search, uint32_t number) {
   const int32_t *penalties = heuristics.penalties;
   Random *random = &search->random;
   if (number < heuristics.fixed_rounds)
-    return (Round){&search->views[number % 2], {penalties[0], penalties[0]}, 100, 0, number < 2};
-  Round round = {.view = &search->views[random_below(random, PACE_COUNT + 1) % PACE_COUNT]};
+    return (Round){number % 2, {penalties[0], penalties[0]}, 100, 0, number < 2};
+  Round round = {.pace = random_below(random, PACE_COUNT + 1) % PACE_COUNT};
   round.penalties.stall = penalties[random_below(random, COUNT_OF(heuristics.penalties))];
   round.penalties.matrix_idle = penalties[random_below(random, COUNT_OF(heuristics.penalties))];
   round.lead_percent =
@@ -111,7 +145,7 @@ static Round draw_round(Search *search, uint32_t number) {
 
 static const uint32_t *build(Arena *arena, Search *search, const Dag *dag, const uint32_t *from,
                              const uint32_t *leanest, const Round *round) {
-  const View *view = round->view;
+  const View *view = &search->timer.views[round->pace];
   const uint32_t *base = round->from_leanest ? leanest : from;
   int32_t *rank = order_positions(arena, base, dag->count);
   int32_t *lead = NEW(arena, int32_t, dag->count);
@@ -126,49 +160,54 @@ static const uint32_t *build(Arena *arena, Search *search, const Dag *dag, const
     frontier_limit(arena, &frontier,
                    frugal_follow(arena, dag, &search->values, deadline, base, search->limit),
                    search->limit);
-  view_warm_up(view, from);
-  return list_schedule(arena, view, &frontier, deadline, round->penalties);
+  search->work += (uint64_t)heuristics.round_work * dag->count;
+  timer_load(&search->timer, from);
+  return list_schedule(arena, &search->timer, round->pace, &frontier, deadline, round->penalties);
 }
 
-Candidate search_improve(Search *search, const Dag *dag, Candidate start, uint32_t rounds) {
+Candidate search_improve(Search *search, const Dag *dag, Candidate start, uint64_t work) {
+  uint64_t end = search_work(search) + work;
+  if (dag->count < 2 || !search_continues(search, &start, UINT64_MAX))
+    return start;
   const uint32_t *leanest = search_leanest(search, dag, start.order);
   Candidate best = start;
-  for (uint32_t number = 0; number < rounds; number++) {
+  for (uint32_t number = 0; search_continues(search, &best, number ? end : UINT64_MAX); number++) {
     Arena *scratch = arena_scratch(search->arena);
     Round round = draw_round(search, number);
-    if (search_challenge(search, build(scratch, search, dag, best.order, leanest, &round), &best))
+    const uint32_t *order = build(scratch, search, dag, best.order, leanest, &round);
+    if (search_challenge(search, order, pressure_peak(scratch, &search->values, order), &best))
       best.order = COPY(search->arena, uint32_t, best.order, dag->count);
     arena_destroy(scratch);
   }
   return best;
 }
 
-static Candidate judge_on_cu(Arena *arena, Search *search, const uint32_t *order) {
-  Candidate candidate = search_judge(search, order);
-  candidate.clocks[PACE_USUAL] =
-      trip_timeline(arena, search->views[PACE_USUAL].model, search->region, order).clocks;
-  return candidate;
+static bool is_contender(const Candidate *finalist, const Candidate *leader) {
+  return finalist->excess == leader->excess &&
+         100 * candidate_clocks(finalist) <=
+             (100 + heuristics.contender_percent) * candidate_clocks(leader);
 }
 
-Candidate search_finish(Search *search, const Dag *dag, Candidate best) {
-  const Region *region = search->region;
-  uint32_t rounds = MINIMUM(search->final_rounds, region->count / heuristics.nodes_per_final_round);
-  // The fixed rounds alone would only repeat what the search has tried.
-  if (rounds <= heuristics.fixed_rounds || !region->in_loop ||
-      !trip_runs_on_cu(model_machine(search->views[PACE_USUAL].model), region))
-    return best;
-  const uint32_t *leanest = search_leanest(search, dag, best.order);
-  best = judge_on_cu(search->arena, search, best.order);
-  for (uint32_t number = 0; number < rounds; number++) {
-    Arena *scratch = arena_scratch(search->arena);
-    Round round = draw_round(search, number);
-    Candidate rival =
-        judge_on_cu(scratch, search, build(scratch, search, dag, best.order, leanest, &round));
-    if (candidate_beats(&rival, &best)) {
-      best = rival;
-      best.order = COPY(search->arena, uint32_t, rival.order, dag->count);
+Candidate search_pick(Search *search, Candidate leader) {
+  const Candidate *finalists = search->finalists.items, *end = finalists + search->finalists.count;
+  const Region *whole = search->region, *nearby = search->timer.views->region;
+  uint32_t contenders = 0;
+  for (const Candidate *finalist = finalists; finalist < end; finalist++)
+    contenders += is_contender(finalist, &leader);
+  // The estimate of a lone wave is close, and a small region has too little say in its loop.
+  if (contenders < 2 || search->timer.waves == 1 || whole->rest_of_trip_count > whole->count)
+    return leader;
+  Candidate picked = leader, best = {0};
+  for (const Candidate *finalist = finalists; finalist < end; finalist++) {
+    if (!is_contender(finalist, &leader))
+      continue;
+    Candidate timed = *finalist;
+    timed.clocks[PACE_USUAL] = trip_clocks_on_cu(
+        search->arena, model_machine(search->timer.views[PACE_USUAL].model), nearby, timed.order);
+    if (!best.order || candidate_beats(&timed, &best)) {
+      best = timed;
+      picked = *finalist;
     }
-    arena_destroy(scratch);
   }
-  return search_judge(search, best.order);
+  return picked;
 }

@@ -117,6 +117,7 @@ void reorder(Host *host, const uint32_t *ids, uint32_t count);
 bool can_insert_above(const Names &names, const llvm::MachineInstr &instruction);
 void replace(Host &host, const Replacement &replacement);
 void erase_hints(Host *host);
+void split_clusters(Host *host);
 void unpin(llvm::MachineFunction &function, const Names &names);
 
 // edit.cpp
@@ -136,7 +137,8 @@ Footprint declared_footprint(const llvm::Function &function);
 Trial try_function(Host *host, Arena *arena);
 Trial try_module(Trials &trials, llvm::Module &module, Arena *arena);
 // After register allocation. In a trial that has no function left, this ends the process.
-void record_footprint(Trials &trials, const llvm::MachineFunction &function, const Names &names);
+void record_footprint(Trials &trials, const llvm::MachineFunction &function, const Names &names,
+                      uint32_t clocks);
 // Ends the process, if it is a trial.
 void end_trial(const Trials &trials);
 

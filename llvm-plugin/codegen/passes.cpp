@@ -8,6 +8,7 @@ extern "C" {
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/CodeGen/LiveIntervals.h>
+#include <llvm/CodeGen/MachineFrameInfo.h>
 #include <llvm/CodeGen/MachineFunctionPass.h>
 #include <llvm/CodeGen/Passes.h>
 #include <llvm/CodeGen/TargetPassConfig.h>
@@ -29,14 +30,20 @@ template <auto call, class... Rest> auto unguarded(Host *host, Arena *arena, Res
   return call(host, arena, rest...);
 }
 
-constexpr HostCalls calls = {unguarded<snapshot>,    erase_hints,
-                             remember_ids,           unguarded<recall_ids>,
-                             unguarded<dependences>, apply,
-                             suggest_vgprs,          set_attribute,
-                             restore_attributes,     unguarded<try_function>,
+constexpr HostCalls calls = {unguarded<snapshot>,
+                             erase_hints,
+                             remember_ids,
+                             unguarded<recall_ids>,
+                             unguarded<dependences>,
+                             apply,
+                             suggest_vgprs,
+                             set_attribute,
+                             restore_attributes,
+                             split_clusters,
+                             unguarded<try_function>,
                              unguarded<assemble>};
 
-enum Phase : uint8_t { PREPARE, SCHEDULE, SETTLE, UNPIN, MEND, PHASE_COUNT };
+enum Phase : uint8_t { PREPARE, SCHEDULE, SETTLE, FINISH, MEND, PHASE_COUNT };
 
 // What the passes share. LLVM takes one function through them all before it starts the next.
 struct State : llvm::ImmutablePass {
@@ -100,6 +107,15 @@ void begin(State &state, const llvm::MachineFunction &function) {
   state.compile = compile_create(&calls, &subject);
 }
 
+uint32_t time_spilt_loops(State &state, llvm::MachineFunction &function) {
+  if (!state.compile || !state.trials.parent || state.trials.whole_module ||
+      !function.getFrameInfo().getStackSize())
+    return 0;
+  Host host{function, *state.names, state.memory, state.trials, state.compile->subject,
+            nullptr,  nullptr,      false};
+  return compile_time_loops(state.compile, &host);
+}
+
 struct SurveyPass : llvm::ModulePass {
   static inline char ID = 0;
   SurveyPass() : ModulePass(ID) {}
@@ -113,7 +129,7 @@ struct SurveyPass : llvm::ModulePass {
     state = &getAnalysis<State>();
     state->surveyed = survey(
         module, getAnalysis<llvm::TargetPassConfig>().getTM<llvm::TargetMachine>(), state->trials);
-    return !state->surveyed.empty();
+    return true;
   }
 
   // No trial gets back to the host's own code.
@@ -133,7 +149,7 @@ template <Phase phase> struct Pass : llvm::MachineFunctionPass {
 
   void getAnalysisUsage(llvm::AnalysisUsage &usage) const override {
     usage.addRequired<State>();
-    if (phase <= SETTLE)
+    if (phase <= FINISH)
       usage.addRequired<llvm::AAResultsWrapperPass>();
     if (before_allocation)
       usage.addRequired<llvm::LiveIntervalsWrapperPass>();
@@ -153,7 +169,7 @@ template <Phase phase> struct Pass : llvm::MachineFunctionPass {
     if (first)
       begin(state, function);
     if (phase == SETTLE)
-      record_footprint(state.trials, function, *state.names);
+      record_footprint(state.trials, function, *state.names, time_spilt_loops(state, function));
     if (!state.compile)
       return false;
     Host host{function,
@@ -162,7 +178,7 @@ template <Phase phase> struct Pass : llvm::MachineFunctionPass {
               state.trials,
               state.compile->subject,
               before_allocation ? &getAnalysis<llvm::LiveIntervalsWrapperPass>().getLIS() : nullptr,
-              phase <= SETTLE ? &getAnalysis<llvm::AAResultsWrapperPass>().getAAResults() : nullptr,
+              phase <= FINISH ? &getAnalysis<llvm::AAResultsWrapperPass>().getAAResults() : nullptr,
               phase == MEND};
     if (first) // where that is not the first phase, it only says what stands in the way
       compile_prepare(state.compile, &host);
@@ -170,7 +186,9 @@ template <Phase phase> struct Pass : llvm::MachineFunctionPass {
       compile_schedule(state.compile, &host);
     if (phase == SETTLE)
       compile_settle(state.compile, &host);
-    if (phase == UNPIN || (phase == MEND && !state.phases[UNPIN]))
+    if (phase == FINISH)
+      compile_finish(state.compile, &host);
+    if (phase == FINISH || (phase == MEND && !state.phases[FINISH]))
       unpin(function, *state.names);
     if (phase == MEND)
       compile_mend(state.compile, &host);
@@ -185,7 +203,7 @@ const llvm::RegisterPass<SurveyPass> survey_entry("iglp-survey", "iglp: survey t
 const llvm::RegisterPass<Pass<PREPARE>> prepare_entry("iglp-prepare", "iglp: take the hints");
 const llvm::RegisterPass<Pass<SCHEDULE>> schedule_entry("iglp-schedule", "iglp: schedule");
 const llvm::RegisterPass<Pass<SETTLE>> settle_entry("iglp-settle", "iglp: settle the order");
-const llvm::RegisterPass<Pass<UNPIN>> unpin_entry("iglp-finish", "iglp: take the pins out");
+const llvm::RegisterPass<Pass<FINISH>> finish_entry("iglp-finish", "iglp: finish the order");
 const llvm::RegisterPass<Pass<MEND>> mend_entry("iglp-mend", "iglp: add missing waits and nops");
 
 // AMDGPU's own passes have no installed header.
@@ -208,7 +226,7 @@ void insert_passes(llvm::TargetMachine &machine, llvm::legacy::PassManagerBase &
   passes->insertPass(&llvm::RenameIndependentSubregsID, &Pass<PREPARE>::ID);
   passes->insertPass(&llvm::MachineSchedulerID, &Pass<SCHEDULE>::ID);
   passes->insertPass(&llvm::ExpandPostRAPseudosID, &Pass<SETTLE>::ID);
-  passes->insertPass(&llvm::PostMachineSchedulerID, &Pass<UNPIN>::ID);
+  passes->insertPass(&llvm::PostMachineSchedulerID, &Pass<FINISH>::ID);
 }
 
 const llvm::RegisterTargetPassConfigCallback insertion(insert_passes);

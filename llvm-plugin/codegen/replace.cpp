@@ -23,15 +23,21 @@ bool is_in_clause(const Names &names, const MachineInstr &instruction) {
              names.opcode(OP_CLAUSE);
 }
 
-// No wait may stand in a clause, which is only a matter of speed.
-void dissolve_clause(Host &host, MachineInstr &member) {
-  auto header = llvm::getBundleStart(member.getIterator());
-  MachineInstr *clause = &*std::next(header);
-  for (auto at = std::next(header), end = llvm::getBundleEnd(header); at != end; ++at) {
+// The header stays.
+void unbundle(MachineInstr &header) {
+  for (auto at = std::next(header.getIterator()), end = llvm::getBundleEnd(header.getIterator());
+       at != end; ++at) {
     at->unbundleFromPred();
     for (llvm::MachineOperand &operand : at->all_uses())
       operand.setIsInternalRead(false);
   }
+}
+
+// No wait may stand in a clause, which is only a matter of speed.
+void dissolve_clause(Host &host, MachineInstr &member) {
+  auto header = llvm::getBundleStart(member.getIterator());
+  MachineInstr *clause = &*std::next(header);
+  unbundle(*header);
   llvm::replace(host.instructions, clause, &*std::next(clause->getIterator()));
   header->eraseFromParent();
   clause->eraseFromParent();
@@ -111,6 +117,23 @@ void erase_hints(Host *host) {
     hint->eraseFromParent();
   }
   host->hints.clear();
+}
+
+// LLVM's memory legalizer would do the same, a few passes later.
+void split_clusters(Host *host) {
+  for (llvm::MachineBasicBlock &block : host->function)
+    for (MachineInstr &header : llvm::make_early_inc_range(block)) {
+      if (!header.isBundle())
+        continue;
+      auto members = llvm::make_range(std::next(header.getIterator()),
+                                      llvm::getBundleEnd(header.getIterator()));
+      if (!llvm::all_of(members, [](const MachineInstr &member) {
+            return member.mayLoadOrStore() || member.isDebugInstr();
+          }))
+        continue;
+      unbundle(header);
+      header.eraseFromParent();
+    }
 }
 
 void unpin(llvm::MachineFunction &function, const Names &names) {

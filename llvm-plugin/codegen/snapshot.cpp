@@ -294,6 +294,8 @@ void Snapshot::add_limits() {
   function->workgroup_size = declared.workgroup_size;
   function->lds_bytes = declared.lds_bytes;
   function->most_waves = declared.most_waves;
+  if (!host.intervals)
+    return;
   for (const char *name : {"VGPR_32", "AGPR_32", "SGPR_32"})
     for (llvm::MCRegister physical : *host.names.register_class(name))
       pressure_add(&function->allocatable, cell_file(physical_cells(physical).first),
@@ -333,8 +335,7 @@ Function *Snapshot::take() {
       APPEND(arena, &copy.successors, block_index[successor->getNumber()]);
     APPEND(arena, &function->blocks, copy);
   }
-  if (host.intervals)
-    add_limits();
+  add_limits();
   return function;
 }
 

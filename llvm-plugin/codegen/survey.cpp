@@ -6,6 +6,8 @@ extern "C" {
 #include "llvm-plugin/results.h"
 }
 
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -33,13 +35,16 @@ bool is_masked_barrier(const llvm::Instruction &instruction) {
          !llvm::cast<llvm::Constant>(call->getArgOperand(0))->isNullValue();
 }
 
+bool is_matrix_call(const llvm::Instruction &instruction) {
+  const auto *call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+  llvm::StringRef name = call ? call->getCalledFunction()->getName() : "";
+  return name.contains("mfma") || name.contains("wmma");
+}
+
 // Inline assembly may hold anything.
 bool may_be_matrix_work(const llvm::Instruction &instruction) {
   const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-  if (!call || !call->getIntrinsicID())
-    return call && call->isInlineAsm();
-  llvm::StringRef name = call->getCalledFunction()->getName();
-  return name.contains("mfma") || name.contains("wmma");
+  return call && (call->isInlineAsm() || is_matrix_call(instruction));
 }
 
 Member member_of(const llvm::Function &function, const llvm::TargetMachine &machine) {
@@ -56,6 +61,30 @@ Member member_of(const llvm::Function &function, const llvm::TargetMachine &mach
                   !function.hasFnAttribute(llvm::Attribute::AlwaysInline);
   member.has_matrix_work = member.called && llvm::any_of(all, may_be_matrix_work);
   return member;
+}
+
+bool is_strategy_hint(const llvm::Instruction &instruction) {
+  const auto *call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+  return call && call->getIntrinsicID() == llvm::Intrinsic::amdgcn_iglp_opt;
+}
+
+// Those in a block of a loop with matrix instructions, whose regions `auto` takes anyway.
+bool delete_looping_strategy_hints(llvm::Function &function) {
+  if (llvm::none_of(llvm::instructions(function), is_strategy_hint))
+    return false;
+  llvm::DominatorTree dominators(function);
+  llvm::LoopInfo loops(dominators);
+  bool deleted = false;
+  for (llvm::BasicBlock &block : function) {
+    if (!loops.getLoopFor(&block) || llvm::none_of(block, is_matrix_call))
+      continue;
+    for (llvm::Instruction &instruction : llvm::make_early_inc_range(block))
+      if (is_strategy_hint(instruction)) {
+        instruction.eraseFromParent();
+        deleted = true;
+      }
+  }
+  return deleted;
 }
 
 Trial try_whole(void *context, Arena *arena) {
@@ -76,8 +105,13 @@ llvm::StringMap<Surveyed> survey(llvm::Module &module, const llvm::TargetMachine
   auto defined = llvm::make_filter_range(
       module, [](const llvm::Function &function) { return !function.isDeclarationForLinker(); });
   std::vector<Member> members;
-  for (const llvm::Function &function : defined)
+  for (llvm::Function &function : defined) {
     members.push_back(member_of(function, machine));
+    if (survey_spares_strategy_hints(&members.back()) &&
+        !find_unexpected_opcode(*machine.getMCInstrInfo()) &&
+        delete_looping_strategy_hints(function))
+      members.back() = member_of(function, machine);
+  }
   llvm::StringMap<Surveyed> decided;
   if (llvm::none_of(members, [](const Member &one) { return survey_concerns(&one); }) ||
       find_unexpected_opcode(*machine.getMCInstrInfo()))

@@ -124,12 +124,14 @@ Trial try_module(Trials &trials, llvm::Module &module, Arena *arena) {
   return trial;
 }
 
-void record_footprint(Trials &trials, const llvm::MachineFunction &function, const Names &names) {
+void record_footprint(Trials &trials, const llvm::MachineFunction &function, const Names &names,
+                      uint32_t clocks) {
   const llvm::Function &declared = function.getFunction();
   // Outside a trial, a footprint serves only the trials of the function's callers.
   if (!trials.parent && !llvm::isCallableCC(declared.getCallingConv()))
     return;
   Footprint footprint = declared_footprint(declared);
+  footprint.clocks = clocks;
   footprint.vgprs = count_used(function, *names.register_class("VGPR_32"));
   footprint.agprs = count_used(function, *names.register_class("AGPR_32"));
   footprint.sgprs = count_used(function, *names.register_class("SGPR_32"));

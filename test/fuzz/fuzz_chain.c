@@ -94,6 +94,6 @@ void fuzz_one(Arena *arena, const char *bytes, size_t size) {
     REQUIRE(result.after.clocks <= result.before.clocks);
 
   Diagnostics diagnostics = {.arena = arena};
-  REQUIRE(!verify_order(arena, region, region_refine(arena, region, &request, &diagnostics)));
+  REQUIRE(!verify_order(arena, region, region_refine(arena, region, &request, 0, &diagnostics)));
   REQUIRE(!diagnostics.list.count);
 }

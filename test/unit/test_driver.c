@@ -143,9 +143,9 @@ static const char input_order[] = "RMRMRMRMRMRM";
 
 // Up to register allocation.
 static Compile *schedule(Host *host, const char *strategy) {
-  static const HostCalls calls = {snapshot,    erase_hints,  do_nothing,    recall_ids,
-                                  dependences, apply,        suggest_vgprs, set_attribute,
-                                  do_nothing,  try_function, NULL};
+  static const HostCalls calls = {snapshot,    erase_hints, do_nothing,    recall_ids,
+                                  dependences, apply,       suggest_vgprs, set_attribute,
+                                  do_nothing,  do_nothing,  try_function,  NULL};
   Subject subject = {.name = "kernel",
                      .cpu = "gfx942",
                      .options.value = {[OPTION_STRATEGY] = strategy, [OPTION_WAVES] = "4"},

@@ -1,12 +1,16 @@
 #include "test/unit/support/harness.h"
 #include "test/unit/support/random_region.h"
 
+#include "analysis/trip.h"
 #include "dag/text.h"
 #include "driver/region.h"
 #include "schedule/frontier.h"
 #include "schedule/frugal.h"
+#include "schedule/polish.h"
 #include "support/text.h"
 #include "verify/order.h"
+
+#include <stdlib.h>
 
 // Counts the vector cells that are live below `position`, straight from the operands.
 static int32_t count_live(Arena *arena, const Region *region, const uint32_t *order,
@@ -37,6 +41,74 @@ static void pressure_equals_a_count_of_live_cells(void **state) {
     for (uint32_t i = 0; i < region->count; i++)
       assert_int_equal(profile[i].in[POOL_VECTOR], count_live(*state, region, order, i));
   }
+}
+
+static void tracked_pressure_equals_a_fresh_count(void **state) {
+  Random random = {5};
+  for (int trial = 0; trial < 40; trial++) {
+    Region *region = random_region(*state, &random, (RegionShape){40, trial % 2, false, 0});
+    const uint32_t *order = random_order(*state, &random, &region->dag);
+    Values values = values_find(*state, region);
+    PressureTrack track = pressure_track_create(*state, &values, order);
+    for (int move = 0; move < 30; move++) {
+      uint32_t first = random_below(&random, 32), end = first + 1 + random_below(&random, 8);
+      int32_t *rank = order_positions(*state, order, region->count);
+      for (uint32_t i = first; i < end; i++)
+        rank[order[i]] = (int32_t)(first + random_below(&random, end - first));
+      const uint32_t *moved = dag_sort(*state, &region->dag, rank);
+      Pressure tracked = pressure_track_try(&track, moved, first, end);
+      Pressure counted = pressure_peak(*state, &values, moved);
+      assert_memory_equal(&tracked, &counted, sizeof counted);
+      if (random_below(&random, 2)) {
+        pressure_track_accept(&track);
+        order = moved;
+      }
+    }
+  }
+}
+
+static Search *loop_search(Arena *arena, Random *random, uint32_t waves) {
+  Region *region = random_region(arena, random, (RegionShape){60, false, false, 0});
+  region->in_loop = true;
+  region->waves = region->workgroup_waves = waves;
+  return search_create(arena, region, machine_find(region->cpu));
+}
+
+static void the_estimate_is_near_the_whole_cu(void **state) {
+  enum { TRIALS = 20 };
+  Random random = {6};
+  for (uint32_t waves = 4; waves <= 16; waves *= 2) {
+    int32_t percents = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+      Search *search = loop_search(*state, &random, waves);
+      const uint32_t *order = random_order(*state, &random, &search->region->dag);
+      int32_t real = trip_clocks_on_cu(*state, machine_find("gfx942"), search->region, order);
+      percents += 100 * abs(search_judge(search, order).clocks[PACE_USUAL] - real) / real;
+    }
+    assert_in_range(percents / TRIALS, 0, 8);
+  }
+}
+
+static void a_search_keeps_to_its_work(void **state) {
+  enum { WORK = 400000 };
+  Random random = {7};
+  for (uint32_t waves = 4; waves <= 16; waves *= 2) {
+    Search *search = loop_search(*state, &random, waves);
+    search->floor = 0;
+    Candidate start = search_judge(search, order_identity(*state, search->region->count));
+    search_and_polish(search, &search->region->dag, start, WORK);
+    assert_in_range(search_work(search), WORK, WORK + WORK / 4);
+  }
+}
+
+static void a_search_stops_at_the_busiest_unit(void **state) {
+  Search *search = loop_search(*state, &(Random){8}, 8);
+  Candidate start = search_judge(search, order_identity(*state, search->region->count));
+  assert_in_range(search->floor, 1, candidate_clocks(&start));
+  search->floor = candidate_clocks(&start);
+  uint64_t before = search_work(search);
+  search_and_polish(search, &search->region->dag, start, UINT32_MAX);
+  assert_int_equal(search_work(search), before);
 }
 
 static void no_allowed_pick_passes_the_limit(void **state) {
@@ -160,6 +232,10 @@ static void the_checker_overrules_a_graph_that_lacks_edges(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       ARENA_TEST(pressure_equals_a_count_of_live_cells),
+      ARENA_TEST(tracked_pressure_equals_a_fresh_count),
+      ARENA_TEST(the_estimate_is_near_the_whole_cu),
+      ARENA_TEST(a_search_keeps_to_its_work),
+      ARENA_TEST(a_search_stops_at_the_busiest_unit),
       ARENA_TEST(no_allowed_pick_passes_the_limit),
       ARENA_TEST(every_strategy_and_solver_gives_a_right_order),
       ARENA_TEST(auto_is_never_slower),

@@ -200,7 +200,8 @@ static void gather(void *self, Proposal *proposal) {
   Attempt *attempt = self;
   attempt->stripped = make_region(attempt->rewriter, attempt->span);
   attempt->old_block = attempt->rewriter->current.blocks.items[attempt->span->block];
-  APPEND(proposal->arena, &proposal->tasks, (Task){attempt->span, attempt->stripped.region});
+  APPEND(proposal->arena, &proposal->tasks,
+         (Task){attempt->span, attempt->stripped.region, {.chosen = attempt->span->chosen}});
 }
 
 // The clocks that count are those of the text, with its waits and nops, and not the scheduler's.
@@ -266,10 +267,9 @@ static void roll_back(void *self, Proposal *proposal, const char *reason) {
 }
 
 static RegionResult rewrite_span(Rewriter *rewriter, const Span *span) {
-  static const Backend backend = {gather, write_script, verify, commit, roll_back};
+  static const Backend backend = {gather, NULL, write_script, verify, commit, roll_back};
   Attempt attempt = {rewriter, span, .faults = faults_in(rewriter, span)};
   Request request = *rewriter->request;
-  request.is_final = true;
   request.estimates = true; // the text is what is measured
   return driver_run(rewriter->arena, &request, &backend, &attempt, rewriter->diagnostics).items[0];
 }

@@ -35,10 +35,11 @@ typedef struct Compile {
   const HostCalls *calls;
   Subject subject;
   Request request;
-  bool active;    // there is work left for the later phases
-  bool settles;   // regions are marked for the phase after allocation, or `refines` is set
-  bool refines;   // nothing is marked, and that phase takes the regions that `auto` would
-  SpanList spans; // as they were before the compiler's scheduler ran
+  bool active;          // there is work left for the later phases
+  bool settles;         // regions are marked for the phase after allocation, or `refines` is set
+  bool refines;         // nothing is marked, and that phase takes the regions that `auto` would
+  uint32_t loop_clocks; // the result of compile_time_loops
+  SpanList spans;       // as they were before the compiler's scheduler ran
   FunctionResult result;
   Diagnostics diagnostics;
   Host *host; // during a phase
@@ -52,8 +53,14 @@ void compile_prepare(Compile *compile, Host *host);
 // After the compiler's scheduler: orders the regions and edits the registers, if a trial shows
 // that this does no harm.
 void compile_schedule(Compile *compile, Host *host);
+// After register allocation, in a trial: the clocks that a SIMD takes for a trip of each innermost
+// loop with matrix instructions, in all.
+uint32_t compile_time_loops(Compile *compile, Host *host);
 // After register allocation: fits in what that added, pins the order, and confirms the verdicts.
 void compile_settle(Compile *compile, Host *host);
+// After the compiler's last scheduler: under `auto`, refines the regions that have kept the
+// compiler's order. On allocated registers no order can change their number.
+void compile_finish(Compile *compile, Host *host);
 // After the compiler's last pass for waits and nops: adds those that are still missing.
 void compile_mend(Compile *compile, Host *host);
 

@@ -27,6 +27,8 @@ typedef struct HostCalls {
   // Changes one of the function's attributes, which the allocator reads, until they are restored.
   void (*set_attribute)(Host *host, const char *name, const char *value);
   void (*restore_attributes)(Host *host);
+  // Takes apart the bundles of accesses that the compiler made for its last scheduler.
+  void (*split_clusters)(Host *host);
   // Starts a trial of the function as it stands.
   Trial (*try_function)(Host *host, Arena *arena);
   // The instructions in assembly text, each with its line; NULL if it does not assemble.

@@ -58,6 +58,19 @@ Function *phase_snapshot(const Compile *compile, Arena *arena) {
   return function;
 }
 
+Occupancy phase_launch(const Compile *compile, const Function *function, Pressure registers) {
+  const Machine *machine = compile->request.machine;
+  Function declared = *function;
+  declared.is_kernel = true; // or it is run by one, which has no more waves
+  // LLVM claims enough registers to keep any more waves out.
+  if (function->most_waves)
+    declared.vector_registers =
+        (uint32_t)machine_register_limit(machine, function->most_waves + 1).in[POOL_VECTOR] + 1;
+  if (function->most_waves >= gpu_figures(machine)->registers.most_waves)
+    declared.vector_registers = 0;
+  return launch_find(machine, &declared, registers);
+}
+
 // LLVM tracks the two halves of a register apart, and the checker does not.
 static bool names_half_cells(const Region *region) {
   for (uint32_t i = 0; i < region->count; i++)

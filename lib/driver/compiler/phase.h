@@ -4,11 +4,15 @@
 
 #include "driver/compiler/compile.h"
 #include "driver/driver.h"
+#include "machine/cu/launch.h"
 
 // Runs `work`, which is given the compile, unless the compile is over.
 void phase_run(Compile *compile, Host *host, void (*work)(void *compile));
 
 Function *phase_snapshot(const Compile *compile, Arena *arena);
+
+// The launch of the function, if a wave takes `registers`.
+Occupancy phase_launch(const Compile *compile, const Function *function, Pressure registers);
 
 // Gives the region the host's edges and alias facts, and the orders that the host leaves out.
 void phase_add_dependences(const Compile *compile, Arena *arena, Region *region, EdgeList more);

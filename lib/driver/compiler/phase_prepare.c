@@ -31,7 +31,7 @@ static bool choose_machine(Compile *compile) {
                subject->cpu);
     return false;
   }
-  request->estimates = !subject->explained && request->choice != CHOICE_AUTO;
+  request->estimates = !subject->explained || request->choice == CHOICE_AUTO;
   request->machine =
       machine_adapt(compile->arena, request->machine, subject->wave_size, !subject->xnack_off);
   return true;

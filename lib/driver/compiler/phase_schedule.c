@@ -1,9 +1,10 @@
 // The phase after the compiler's scheduler, as a back end of the driver. Each proposal is more
 // frugal than the last, until a trial shows one to do no harm. Failing that, the compiler's own
 // code stands.
-#include "driver/compiler/agprs.h"
+#include "driver/compiler/draft/agprs.h"
+#include "driver/compiler/draft/gains.h"
+#include "driver/compiler/draft/vgprs.h"
 #include "driver/compiler/markers.h"
-#include "driver/compiler/vgprs.h"
 #include "machine/gpu.h"
 #include "schedule/search.h"
 
@@ -21,9 +22,18 @@ typedef struct Scheduling {
 
 static void gather(void *self, Proposal *proposal) {
   Scheduling *scheduling = self;
+  const Draft *former = scheduling->draft;
   scheduling->draft =
       draft_create(scheduling->compile, scheduling->budget, scheduling->former_ids, proposal);
+  for (uint32_t i = 0; former && i < proposal->tasks.count; i++)
+    proposal->tasks.items[i].brief.earlier = former->proposal->results.items[i].order;
+  if (proposal->request->choice == CHOICE_AUTO)
+    gains_survey(scheduling->draft);
   scheduling->proposals++;
+}
+
+static void adopt(void *self, const Proposal *proposal, uint32_t index) {
+  draft_use_order(((Scheduling *)self)->draft, index, proposal->results.items[index].order);
 }
 
 static bool changes_code(const Proposal *proposal) {
@@ -35,8 +45,8 @@ static bool changes_code(const Proposal *proposal) {
 
 static void write_script(void *self, Proposal *proposal) {
   Draft *draft = ((Scheduling *)self)->draft;
-  for (uint32_t i = 0; i < proposal->tasks.count; i++)
-    draft_use_order(draft, i, proposal->results.items[i].order);
+  if (proposal->request->choice == CHOICE_AUTO)
+    gains_judge(draft);
   if (changes_code(proposal))
     vgprs_fit(draft);
   for (uint32_t i = 0; i < proposal->tasks.count; i++) {
@@ -90,6 +100,13 @@ static Ruling retry(Scheduling *scheduling, Harm harm, const char *effect) {
   return (Ruling){.decision = DECISION_RETRY};
 }
 
+// Less scratch is no gain if more of it lies in the loops.
+static bool is_slower(const Compile *compile, const Footprint *ours, const Footprint *rival) {
+  return compile->request.choice == CHOICE_AUTO &&
+         options_spare_registers(&compile->subject.options) && rival->clocks &&
+         ours->clocks > rival->clocks;
+}
+
 // Inside a trial the ruling is what the trial is there to try: to commit, or to roll back.
 static Ruling verify(void *self, const Proposal *proposal) {
   const Ruling commit = {.decision = DECISION_COMMIT};
@@ -121,6 +138,11 @@ static Ruling verify(void *self, const Proposal *proposal) {
   if (!ours && !scheduling->rival)
     return give_up(compile, HARM_FAILURE, "does not compile");
   Harm harm = footprint_harm(machine, ours, scheduling->rival);
+  if (harm <= tolerated && ours && scheduling->rival && is_slower(compile, ours, scheduling->rival))
+    return give_up(compile, HARM_SCRATCH,
+                   arena_format(compile->arena,
+                                "takes %u modelled clocks with its spills, against %u",
+                                ours->clocks, scheduling->rival->clocks));
   if (harm <= tolerated)
     return commit;
   return retry(scheduling, harm,
@@ -170,19 +192,20 @@ static void roll_back(void *self, Proposal *proposal, const char *reason) {
   // The same tasks, with the compiler's own registers and dependences.
   Proposal unedited = {.arena = proposal->arena, .diagnostics.arena = proposal->arena};
   draft_create(compile, (Budget){0}, scheduling->former_ids, &unedited);
-  // An order on the allocated registers cannot change their number.
-  compile->refines = compile->request.choice == CHOICE_AUTO;
   for (uint32_t i = 0; i < proposal->results.count; i++)
     compile->refines |= repair_host_order(proposal->arena, unedited.tasks.items[i],
                                           &proposal->results.items[i], &unedited.script);
   compile->calls->apply(compile->host, &unedited.script);
   compile->settles = compile->refines;
   phase_note(compile, "the function keeps LLVM's own code%s: %s",
-             compile->refines ? ", reordered only after register allocation" : "", reason);
+             compile->refines || compile->request.choice == CHOICE_AUTO
+                 ? ", reordered only after register allocation"
+                 : "",
+             reason);
 }
 
 static void schedule(void *context) {
-  static const Backend backend = {gather, write_script, verify, commit, roll_back};
+  static const Backend backend = {gather, adopt, write_script, verify, commit, roll_back};
   Compile *compile = context;
   phase_snapshot(compile, compile->arena);
   Scheduling scheduling = {.compile = compile,
@@ -190,6 +213,8 @@ static void schedule(void *context) {
                            .budget.edits = phase_may_edit(compile)};
   compile->result.regions =
       driver_run(compile->arena, &compile->request, &backend, &scheduling, &compile->diagnostics);
+  if (compile->subject.explained && compile->request.choice == CHOICE_AUTO)
+    gains_explain(scheduling.draft);
   if (compile->subject.explained)
     phase_note(compile, "modelled with %s",
                launch_describe(compile->arena, &scheduling.draft->launch));

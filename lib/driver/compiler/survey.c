@@ -19,6 +19,11 @@ bool survey_concerns(const Member *member) {
                            : chosen && member->called && member->has_matrix_work;
 }
 
+bool survey_spares_strategy_hints(const Member *member) {
+  const char *strategy = member->subject.options.value[OPTION_STRATEGY];
+  return survey_concerns(member) && strategy && strcmp(strategy, "auto") == 0;
+}
+
 static const Machine *machine_of(const Survey *survey, const Member *member) {
   const Machine *machine = machine_find(member->subject.cpu);
   return machine ? machine_adapt(survey->arena, machine, member->subject.wave_size, true) : NULL;

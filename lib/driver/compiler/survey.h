@@ -22,6 +22,10 @@ typedef struct Member {
 // Whether a member with these facts needs the survey.
 bool survey_concerns(const Member *member);
 
+// Whether its iglp_opt can go from the loops that `auto` takes, before they change what LLVM
+// selects. Without other hints it then needs no survey.
+bool survey_spares_strategy_hints(const Member *member);
+
 // Decides how each member is treated. `try_module` starts a trial of the whole module; in the copy,
 // the members are set to what is tried.
 void survey_module(Arena *arena, Member *members, uint32_t count,

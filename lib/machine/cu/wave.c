@@ -22,12 +22,6 @@ static void *create_interlocks(Arena *arena, const Setup *setup) {
 
 static bool is_vector(Kind kind) { return kind == KIND_VECTOR || kind == KIND_TRANSCENDENTAL; }
 
-static uint32_t interlock(const InterlockFigures *figures, Kind writer, Kind reader) {
-  if (writer == KIND_SCALAR)
-    return reader == KIND_GLOBAL ? figures->scalar_to_memory : 0;
-  return reader == KIND_SCALAR ? figures->vector_to_scalar : figures->vector_to_memory;
-}
-
 static void peek_interlocks(const void *opaque, const Instruction *instruction, Cost *cost) {
   const Interlocks *state = opaque;
   Kind kind = instruction->opcode->kind;
@@ -39,7 +33,7 @@ static void peek_interlocks(const void *opaque, const Instruction *instruction, 
     if (written.writer)
       cost_delay(cost,
                  written.issue +
-                     (int32_t)interlock(state->figures, written.writer->opcode->kind, kind),
+                     demand_interlock(state->figures, written.writer->opcode->kind, kind),
                  STALL_DEPENDENCE, written.writer);
   }
 }

@@ -94,6 +94,16 @@ static inline uint32_t demand_counters(const Demand *demand, const Instruction *
 
 Timing demand_timing(const GpuFigures *gpu, const Demand *demand, const Instruction *instruction);
 
+// The clocks from the issue of an ALU instruction to that of a reader of its result in another
+// unit.
+static inline int32_t demand_interlock(const InterlockFigures *figures, Kind writer, Kind reader) {
+  if (writer == KIND_SCALAR)
+    return reader == KIND_GLOBAL ? (int32_t)figures->scalar_to_memory : 0;
+  if (reader == KIND_SCALAR)
+    return (int32_t)figures->vector_to_scalar;
+  return reader == KIND_LDS || reader == KIND_GLOBAL ? (int32_t)figures->vector_to_memory : 0;
+}
+
 // Whether `consumer` reads a register that `producer` writes.
 bool instruction_feeds(const Instruction *producer, const Instruction *consumer);
 

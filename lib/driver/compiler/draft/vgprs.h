@@ -1,8 +1,8 @@
 // Fits a function into the VGPRs that its occupancy allows.
-#ifndef IGLP_DRIVER_COMPILER_VGPRS_H
-#define IGLP_DRIVER_COMPILER_VGPRS_H
+#ifndef IGLP_DRIVER_COMPILER_DRAFT_VGPRS_H
+#define IGLP_DRIVER_COMPILER_DRAFT_VGPRS_H
 
-#include "driver/compiler/draft.h"
+#include "driver/compiler/draft/draft.h"
 
 // Finds a limit for the allocator and, near it, a packing. For that it may solve regions again.
 void vgprs_fit(Draft *draft);

@@ -1,7 +1,7 @@
 // A copy of a compiler's function, on which one proposal is worked out. The host sees nothing of it
 // until it is committed.
-#ifndef IGLP_DRIVER_COMPILER_DRAFT_H
-#define IGLP_DRIVER_COMPILER_DRAFT_H
+#ifndef IGLP_DRIVER_COMPILER_DRAFT_DRAFT_H
+#define IGLP_DRIVER_COMPILER_DRAFT_DRAFT_H
 
 #include "driver/compiler/phase.h"
 #include "machine/cu/launch.h"
@@ -22,6 +22,7 @@ typedef struct Draft {
   Surroundings surroundings;
   Pressure occupancy_limit, spill_limit;
   Occupancy launch;
+  int32_t *host_clocks; // for gains.h: of each loop in the compiler's orders, or 0
   bool has_agprs;
   SpanList declined;           // the spans that the compiler's scheduler rewrote
   const uint32_t *first_vgprs; // places to suggest to the allocator, or NULL

@@ -1,4 +1,4 @@
-#include "driver/compiler/agprs.h"
+#include "driver/compiler/draft/agprs.h"
 
 #include "registers/accumulators.h"
 #include "schedule/search.h"
@@ -25,7 +25,7 @@ static void relieve_span(Relief *relief, const Span *span) {
   phase_add_dependences(compile, relief->arena, region, (EdgeList){0});
   Request brief = compile->request;
   brief.choice = CHOICE_HINTS;
-  const uint32_t *order = region_refine(relief->arena, region, &brief, &compile->diagnostics);
+  const uint32_t *order = region_refine(relief->arena, region, &brief, 0, &compile->diagnostics);
   Replacement replacement = replacement_in_order(relief->arena, span, region, order);
   compile->calls->apply(compile->host, &(EditScript){.replacements = {&replacement, 1, 1}});
 }

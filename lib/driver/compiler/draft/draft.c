@@ -1,10 +1,11 @@
 // Each region is solved in the order that it had before the compiler's scheduler, to which its
 // hints refer. The compiler's order is one more candidate.
-#include "driver/compiler/draft.h"
+#include "driver/compiler/draft/draft.h"
 
 #include "dag/derive.h"
 #include "machine/gpu.h"
 #include "registers/accumulators.h"
+#include "schedule/heuristics.h"
 
 static void find_limits(Draft *draft) {
   const Function *function = draft->function;
@@ -19,11 +20,9 @@ static void find_limits(Draft *draft) {
   draft->spill_limit = pressure_minimum(function->allocatable, machine_register_limit(machine, 1));
   draft->occupancy_limit =
       pressure_minimum(draft->spill_limit, machine_register_limit(machine, waves));
-  Function declared = *function;
-  declared.is_kernel = true; // or it is run by one, which has no more waves
   Pressure taken = {{[POOL_VECTOR] = draft->occupancy_limit.in[POOL_VECTOR],
                      [POOL_SGPR] = draft->occupancy_limit.in[POOL_SGPR]}};
-  draft->launch = launch_find(machine, &declared, taken);
+  draft->launch = phase_launch(draft->compile, function, taken);
 }
 
 static bool was_in(const uint32_t *former_ids, const Span *former, const Instruction *instruction) {
@@ -180,12 +179,16 @@ static void add_task(Draft *draft, const Function *unjoined, const Span *span,
     if (copies.items[i].from < copies.items[i].to)
       APPEND(draft->arena, &more, copies.items[i]);
   phase_add_dependences(draft->compile, draft->arena, region, more);
-  APPEND(draft->arena, &draft->proposal->tasks, (Task){span, region});
+  APPEND(draft->arena, &draft->proposal->tasks,
+         (Task){span,
+                region,
+                {.chosen = span->chosen, .rarity = span_rarity(&draft->surroundings, span)}});
 }
 
 void draft_use_order(const Draft *draft, uint32_t index, const uint32_t *order) {
   Task task = draft->proposal->tasks.items[index];
   span_reorder(draft->function, task.span, task.region->instructions, order);
+  surroundings_reorder(&draft->surroundings, task.span, task.region->instructions, order);
 }
 
 Draft *draft_create(Compile *compile, Budget budget, const uint32_t *former_ids,
@@ -210,5 +213,9 @@ Draft *draft_create(Compile *compile, Budget budget, const uint32_t *former_ids,
   for (uint32_t i = 0; i < spans.count; i++)
     if (host_orders[i])
       add_task(draft, unjoined, &spans.items[i], host_orders[i]);
+  for (const Task *task = proposal->tasks.items;
+       task < proposal->tasks.items + proposal->tasks.count; task++)
+    surroundings_reorder(&draft->surroundings, task->span, task->region->instructions,
+                         task->region->host_order);
   return draft;
 }

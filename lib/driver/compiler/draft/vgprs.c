@@ -1,5 +1,6 @@
-#include "driver/compiler/vgprs.h"
+#include "driver/compiler/draft/vgprs.h"
 
+#include "driver/compiler/draft/gains.h"
 #include "machine/gpu.h"
 #include "registers/allocation.h"
 #include "schedule/search.h"
@@ -18,8 +19,9 @@ static bool tighten(Draft *draft, int32_t registers) {
     if (!region_is_ordered(result) || before <= search_usable(limit).in[POOL_VECTOR])
       continue;
     task.region->occupancy_limit = limit;
-    *result = region_schedule(draft->arena, task.region, proposal->request, task.span->chosen,
-                              &said_already);
+    task.brief.earlier = result->order;
+    *result = region_schedule_briefed(draft->arena, task.region, proposal->request, task.brief,
+                                      &said_already);
     draft_use_order(draft, i, result->order);
     gave_way |= result->after.pressure.in[POOL_VECTOR] < before;
   }
@@ -31,16 +33,10 @@ static const uint32_t *allocate(const Draft *draft, int32_t vgprs) {
                          gpu_figures(draft->compile->request.machine)->registers.unified ? 2 : 1);
 }
 
-// Nobody asked for this order, and LLVM's is as safe.
-static bool is_optional(const RegionResult *result) {
-  return region_is_ordered(result) && !result->plan->constraints.count &&
-         result->baseline == result->region->host_order;
-}
-
 static void use_orders(const Draft *draft, bool baseline) {
   for (uint32_t i = 0; i < draft->proposal->tasks.count; i++) {
     const RegionResult *result = &draft->proposal->results.items[i];
-    if (is_optional(result))
+    if (gains_is_optional(result))
       draft_use_order(draft, i, baseline ? result->baseline : result->order);
   }
 }
@@ -53,7 +49,7 @@ static const uint32_t *retreat(const Draft *draft, int32_t vgprs) {
     use_orders(draft, false);
   for (uint32_t i = 0; places && i < draft->proposal->tasks.count; i++) {
     RegionResult *result = &draft->proposal->results.items[i];
-    if (!is_optional(result))
+    if (!gains_is_optional(result))
       continue;
     region_roll_back(draft->arena, result, REGION_WITHDRAWN, NULL);
     APPEND(draft->arena, &result->notes,
