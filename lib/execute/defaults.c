@@ -10,7 +10,7 @@
 enum {
   WANTED_TRIPS = 4,
   LARGEST_SCALE = 16384,
-  STEPS_OF_A_WAVE = 40 * 1000, // in one try, beside a pass through all of the kernel for each trip
+  STEPS_OF_A_WAVE = 20 * 1000, // in one try, beside a pass through all of the kernel for each trip
   STEPS_OF_THE_SEARCH = 4 * 1000 * 1000,
   STEPS_OF_A_START = 1000, // what setting up a wave costs
   USUAL_THREADS = 256,
@@ -24,9 +24,35 @@ typedef struct Search {
 } Search;
 
 typedef struct Score {
-  bool is_enough, is_clean, is_endless;
+  bool is_enough, is_endless;
+  bool has_faults; // other than that
   uint64_t points;
 } Score;
+
+// Who has set the values that end loops.
+typedef struct Bounds {
+  bool by_user, by_nobody;
+} Bounds;
+
+static Bounds bounds_of(const World *world) {
+  Bounds bounds = {0};
+  for (uint32_t i = 0; i < world->buffers.count; i++) {
+    const Buffer *buffer = world->buffers.items[i];
+    for (uint32_t word = 0; word < (buffer->words ? RECORD_WORDS : 1); word++) {
+      const Setting *setting = buffer->words ? &buffer->words[word] : &buffer->whole;
+      bounds.by_user |= setting->uses & USE_BOUND && setting->is_users;
+      bounds.by_nobody |= setting->uses & USE_BOUND && setting_is_open(world, i, setting);
+    }
+  }
+  return bounds;
+}
+
+// The user may ask for fewer trips than we would, or for more than a try has steps for.
+static bool is_as_asked(const World *world, Score score, Reach reach) {
+  Bounds bounds = bounds_of(world);
+  return bounds.by_user &&
+         (score.is_endless ? reach.trips >= WANTED_TRIPS : !score.has_faults && !bounds.by_nobody);
+}
 
 // Code that ran counts, so that no fault is avoided by not running the code that has it.
 static Score try_world(Search *search, bool checks) {
@@ -38,14 +64,16 @@ static Score try_world(Search *search, bool checks) {
   search->steps_left -= execution->steps + STEPS_OF_A_START * execution->wave_count;
   Reach reach = execution_reach(execution, search->kernel);
   bool stores = execution->stores.words.count, is_clean = !execution_errors(execution);
+  bool is_endless =
+      execution->is_stopped &&
+      execution->findings.items[execution->findings.count - 1].kind == FINDING_ENDLESS;
   uint32_t trips = function->loops.count ? MINIMUM(reach.trips, WANTED_TRIPS) : WANTED_TRIPS;
-  Score score = {is_clean && stores && trips == WANTED_TRIPS, is_clean,
-                 execution->is_stopped &&
-                     execution->findings.items[execution->findings.count - 1].kind ==
-                         FINDING_ENDLESS,
+  Score score = {is_clean && stores && trips == WANTED_TRIPS, is_endless,
+                 execution_errors(execution) > is_endless,
                  (uint64_t)(trips > 0) << 42 | (uint64_t)(stores && !execution->is_stopped) << 41 |
                      (uint64_t)(execution->is_stopped ? 0 : trips) << 32 |
                      (uint64_t)reach.covered << 1 | is_clean};
+  score.is_enough |= (stores || score.is_endless) && is_as_asked(search->world, score, reach);
   arena_destroy(scratch);
   return score;
 }
@@ -158,20 +186,14 @@ static void choose_shape(Search *search, uint32_t threads, bool is_firm) {
   uint32_t most_threads = is_firm ? threads : LIMIT_RUN_THREADS;
   if (most_rows == 1 && is_firm)
     return;
-  Score best = {0};
-  uint32_t chosen[] = {threads, 1};
-  for (uint32_t count = threads; count <= most_threads && !best.is_clean; count *= 2) {
-    for (uint32_t rows = 1; rows <= most_rows && count % rows == 0 && !best.is_clean; rows *= 2) {
+  for (uint32_t count = threads; count <= most_threads; count *= 2) {
+    for (uint32_t rows = 1; rows <= most_rows && count % rows == 0; rows *= 2) {
       set_shape(world, count, rows);
-      Score score = try_world(search, true);
-      if (score.is_clean || (count == threads && rows == 1)) {
-        best = score;
-        chosen[0] = count;
-        chosen[1] = rows;
-      }
+      if (!try_world(search, true).has_faults)
+        return;
     }
   }
-  set_shape(world, chosen[0], chosen[1]);
+  set_shape(world, threads, 1);
 }
 
 void defaults_choose(Arena *arena, const Kernel *kernel, Given given, World *world) {

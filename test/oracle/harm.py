@@ -55,9 +55,9 @@ def run(command, text, statuses=(0,)):
     return done
 
 
-def make_ir(options, seed, hints):
+def make_ir(options, seed, hints, runnable=False):
     """The kernel as IR, and llc's options for it. Some get -g, and some may use AGPRs."""
-    kernel, rng = Kernel(seed, hints), random.Random(seed)
+    kernel, rng = Kernel(seed, hints, runnable), random.Random(seed)
     debug, agprs = rng.random() < 0.15, rng.random() < 0.3
     ir = run([options.clang, "-x", "hip", "--cuda-device-only", "-nogpulib", "-nogpuinc", "-S",
               "-emit-llvm", f"--offload-arch={kernel.cpu}", kernel.level, *["-g"] * debug,

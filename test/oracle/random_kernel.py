@@ -65,8 +65,12 @@ def products(cpu):
 class Kernel:
     """In its source, t is the thread, k the trip, s a float and u an int of each lane's own."""
 
-    def __init__(self, seed, hints=None):
-        """A seed gives the same kernel with either of HINTS as with none, but for those hints."""
+    def __init__(self, seed, hints=None, runnable=False):
+        """A seed gives the same kernel with either of HINTS as with none, but for those hints.
+
+        In a runnable one the outer loop ends, and threads that write one place agree on its value.
+        """
+        self.runnable = runnable
         self.rng = random.Random(seed)
         self.cpu = self.rng.choice(CPUS)
         self.cdna = self.cpu.startswith("gfx9")
@@ -87,6 +91,7 @@ class Kernel:
         """The accumulators take up to 85% of the registers that the launch bounds leave."""
         rng = self.rng
         self.threads = rng.choice([64, 256, 256, 256, 512, 1024])
+        self.stride = self.threads if self.runnable else 64
         self.waves = rng.choice([0, 0, 0, 1, 2, 2, 3, 4])
         available = 512 // max(self.waves, self.threads // 256, 1) if self.cdna else 256
         budget = rng.uniform(0.1, 0.85) * min(available, rng.choice([128, 256, 256, 512]))
@@ -114,9 +119,9 @@ class Kernel:
             f"       {accumulator} {pointer}c, float {pointer}f, int {pointer}q, int n) {{",
             f"__attribute__((shared)) {source} la[{lds_size}], lb[{lds_size}];",
             "int t = @workitem_id_x(); float s = f[t]; int u = q[t];",
-            *(f"{accumulator} {tile} = " + ("{};" if zeroed else f"c[t + {64 * i}];")
+            *(f"{accumulator} {tile} = " + ("{};" if zeroed else f"c[t + {self.stride * i}];")
               for i, tile in enumerate(self.tiles)),
-            *(f"float x{i} = f[t + {64 * i + 64}];" for i in self.vectors),
+            *(f"float x{i} = f[t + {self.stride * (i + 1)}];" for i in self.vectors),
             *(f"int y{i} = @readfirstlane(q[{i + 5}]);" for i in self.scalars),
             "float priv[24]; f8 dv = {};",
         ]
@@ -138,8 +143,9 @@ class Kernel:
         through_lds, loads = self.chance(0.7), range(rng.choice([1, 2, 4, 8]))
         body = [line for step in range(self.steps) for line in self.multiply(step, through_lds)]
         if through_lds:
-            fetches = [f"{self.product.source} ga{i} = a[t + k * 1024 + {64 * i}], "
-                       f"gb{i} = b[t + k * 1024 + {64 * i}];" for i in loads]
+            thread, apart = ("(t & 63)", 23) if self.runnable else ("t", 64)
+            fetches = [f"{self.product.source} ga{i} = a[{thread} + k * 1024 + {apart * i}], "
+                       f"gb{i} = b[{thread} + k * 1024 + {apart * i}];" for i in loads]
             stores = [f"la[(t & 63) + {23 * i}] = ga{i}; lb[(t & 63) + {23 * i}] = gb{i};"
                       for i in loads]
             body = [*fetches, *body, "SYNC", *stores, "SYNC"]
@@ -175,8 +181,8 @@ class Kernel:
             "u += __atomic_fetch_add(q + t, u, __ATOMIC_RELAXED);",
             "u += __atomic_load_n(q + t + 1, __ATOMIC_ACQUIRE);",
             "s += *(volatile float *)(f + t + k);",
-            "f[t + k * 64] = s;",
-            lambda: f"c[t + k * 64] = {tile()};",
+            f"f[t + k * {self.stride}] = s;",
+            lambda: f"c[t + k * {self.stride}] = {tile()};",
             "u += @update_dpp(u, u + k, 0x111, 0xf, 0xf, false);",
             "u += @readlane(u, k & 31);",
             "u += @ds_bpermute(t * 4 + 4, u);",
@@ -210,7 +216,8 @@ class Kernel:
                      "u += wwm(@update_dpp(0, inactive(z, 0), 0x111, 15, 15, false)); }"),
             "@s_setreg(0x1801, k);",
             f"{{ auto z = c0_0; c0_0 = {last}; {last} = z; }}",
-            lambda: f"for (int j = 0; j < u; j++) {element()} += f[j];",
+            lambda: f"for (int j = 0; j < {'(u & 7)' if self.runnable else 'u'}; j++) "
+                    f"{element()} += f[j];",
             "if (u == k * 77) return;",
             "if (u & k) continue;",
             "__scoped_atomic_store_n(q, k, __ATOMIC_RELEASE, __MEMORY_SCOPE_WRKGRP);",
@@ -222,13 +229,15 @@ class Kernel:
         loop = ['_Pragma("nounroll") for (int k = 0; k < n; k++) {',
                 *(f"  {line}" for line in body), "}"]
         if self.chance(0.15):
-            return ["for (int tile = 0; tile < u; tile++) {", *loop, f"c[tile] = {self.tile()}; }}"]
+            tiles, place = ("2 + n % 3", "t") if self.runnable else ("u", "tile")
+            return [f"for (int tile = 0; tile < {tiles}; tile++) {{", *loop,
+                    f"c[{place}] = {self.tile()}; }}"]
         return loop
 
     def epilogue(self):
         store = self.rng.choice(["c[t + {}] = {};", "c[t + {}] = {} * s;", "c[t + {}] += {};"])
-        return [*(store.format(64 * i, tile) for i, tile in enumerate(self.tiles)),
-                *(f"f[t + {64 * i + 64}] = x{i};" for i in self.vectors),
+        return [*(store.format(self.stride * i, tile) for i, tile in enumerate(self.tiles)),
+                *(f"f[t + {self.stride * (i + 1)}] = x{i};" for i in self.vectors),
                 *(f"u ^= y{i};" for i in self.scalars),
                 "f[t] = s; q[t] = u; }"]
 
@@ -255,5 +264,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("seed", type=int)
     parser.add_argument("--hints", choices=HINTS, help="add random hints of this kind")
+    parser.add_argument("--runnable", action="store_true", help="leave out most races")
     options = parser.parse_args()
-    print(Kernel(options.seed, options.hints).source, end="")
+    print(Kernel(options.seed, options.hints, options.runnable).source, end="")

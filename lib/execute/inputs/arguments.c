@@ -82,7 +82,7 @@ const char *argument_set(World *world, const Signature *signature, const char *t
   setting->is_users = true;
   if (fills)
     world->buffers.items[setting->buffer]->whole =
-        (Setting){.given = (uint32_t)bits, .given_mask = UINT32_MAX};
+        (Setting){.given = (uint32_t)bits, .given_mask = UINT32_MAX, .is_users = true};
   else
     world_give(world, BUFFER_OF_ARGUMENTS, argument.offset, argument.size, bits);
   return NULL;
@@ -134,8 +134,8 @@ ArgumentValueList arguments_describe(Arena *arena, const World *world, const Sig
     for (; whole.size && part.offset < whole.offset + whole.size; part.offset += part.size) {
       const Setting *setting = setting_at(world, part.offset);
       bool is_high = part.offset % (4 * RECORD_WORDS) >= 4 && setting[-1].buffer;
-      if (is_high ||
-          !(setting->uses || setting->buffer || setting->is_users || (signature && !is_struct)))
+      if (is_high || !(setting->uses || setting->buffer || setting->is_users ||
+                       (signature && !is_struct && setting->is_read)))
         continue;
       ArgumentValue value = describe(arena, world, part);
       value.label = is_struct ? arena_format(arena, "%u+%u", i, part.offset - whole.offset)

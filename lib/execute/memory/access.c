@@ -60,7 +60,8 @@ static void run_lane(Transfer transfer, const Action *action, const uint64_t *co
   Registers *registers = &transfer.wave->registers;
   uint32_t lane = transfer.lane, bytes = action->access.bytes;
   uint64_t first = transfer.address;
-  Data data, loaded = {0};
+  Data data, loaded;
+  memset(&loaded, 0, bytes * action->access.blocks <= 16 ? 16 : sizeof(loaded));
   for (uint32_t block = 0; transfer.size && block < action->access.blocks; block++) {
     transfer.address = address_of_block(action, first, block);
     if (action->verb != VERB_STORE)
