@@ -127,15 +127,39 @@ static Analyzer analyzer_create(Arena *scratch, const Analysis *analysis,
                     usage_of_function(scratch, function)};
 }
 
+static int32_t cost_of_conflicts(Arena *arena, const Analyzer *analyzer, const Path *path,
+                                 int32_t clocks) {
+  const Machine *machine = analyzer->analysis->machine;
+  bool any = false;
+  for (uint32_t i = 0; i < path->count; i++) {
+    const Conflict *conflict = path->instructions[i]->opcode->conflict;
+    any |= conflict && conflict->degree > 1;
+  }
+  if (!any || !gpu_figures(machine)->known_conflicts)
+    return 0;
+  Arena *scratch = arena_scratch(arena);
+  GpuFigures *gpu = gpu_amend(scratch, &machine);
+  gpu->known_conflicts = 0;
+  gpu->bank_conflicts = MINIMUM(gpu->bank_conflicts, 100);
+  const Setup *setup = model_setup(analyzer->model);
+  clocks -= cu_run(scratch, machine, setup->opcodes, setup->cell_count, MODEL_LITERAL, path,
+                   analyzer->analysis->launch.launch)
+                .clocks;
+  arena_destroy(scratch);
+  return MAXIMUM(clocks, 0);
+}
+
 static Stretch run_path(Arena *arena, const Analyzer *analyzer, const Path *path, bool with_bound) {
   const Analysis *analysis = analyzer->analysis;
   Pressure *live = NEW(arena, Pressure, path->count);
   for (uint32_t i = 0; i < path->count; i++)
     live[i] = analyzer->live[path->instructions[i] - analyzer->function->instructions.items];
   Stretch stretch = run_stretch(arena, analysis, analyzer->model, MODEL_LITERAL, path, live);
-  if (with_bound && !stretch.too_long)
-    stretch.bound = bound_of_final_code(arena, analysis->machine, analyzer->model, analyzer->fence,
-                                        path, analysis->launch.launch);
+  if (!with_bound || stretch.too_long)
+    return stretch;
+  stretch.bound = bound_of_final_code(arena, analysis->machine, analyzer->model, analyzer->fence,
+                                      path, analysis->launch.launch);
+  stretch.conflict_clocks = cost_of_conflicts(arena, analyzer, path, stretch.timeline.clocks);
   return stretch;
 }
 

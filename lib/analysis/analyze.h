@@ -35,10 +35,11 @@ typedef struct Stretch {
   uint32_t block_count;
   LIST(Skipped) skipped;
   Timeline timeline;
-  Bound bound;         // zero unless asked for
-  Bound busiest;       // the work of the busiest unit in a trip; zero outside a loop
-  Charge *charges;     // one for each instruction
-  LIST(Charge) stalls; // those on anything but the matrix pipe, largest first
+  Bound bound;             // zero unless asked for
+  Bound busiest;           // the work of the busiest unit in a trip; zero outside a loop
+  int32_t conflict_clocks; // that it would save without bank conflicts; found with the bound
+  Charge *charges;         // one for each instruction
+  LIST(Charge) stalls;     // those on anything but the matrix pipe, largest first
   Charge totals[STALL_COUNT];
   Pressure *live; // at each instruction
   Pressure peak;

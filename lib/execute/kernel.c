@@ -82,11 +82,10 @@ void kernel_declare(const Kernel *kernel, World *world) {
   }
 }
 
-Registers registers_start(Arena *arena, const Machine *machine, uint32_t lanes,
+Registers registers_start(Lanes *vectors, const Machine *machine, uint32_t lanes,
                           const uint32_t shape[3], uint32_t wave) {
   Registers registers = {lanes, machine->wait_encoding,
-                         machine->architecture == ARCHITECTURE_GFX1250,
-                         .vectors = NEW(arena, Lanes, CELL_SGPR)};
+                         machine->architecture == ARCHITECTURE_GFX1250, .vectors = vectors};
   for (uint32_t cell = CELL_SGPR; cell < CELL_TTMP; cell++)
     *scalar_at(&registers, cell) = UNDEFINED;
   for (uint32_t lane = 0; lane < lanes; lane++) {
@@ -145,8 +144,8 @@ static void set_scalars(const Kernel *kernel, World *world, Registers *registers
 static void start_wave(Execution *execution, const Kernel *kernel, Wave *wave) {
   Arena *arena = execution->arena;
   Registers *registers = &wave->registers;
-  *registers = registers_start(arena, kernel->machine, execution->lanes, execution->world->shape,
-                               wave->number);
+  *registers = registers_start(NEW(arena, Lanes, CELL_SGPR), kernel->machine, execution->lanes,
+                               execution->world->shape, wave->number);
   uint32_t first = kernel->machine->architecture == ARCHITECTURE_GFX908 ? 3 : 1;
   for (uint32_t cell = first; cell < CELL_AGPR + kernel->program->agprs; cell++) {
     cell = cell < kernel->program->vgprs ? cell : MAXIMUM(cell, CELL_AGPR);

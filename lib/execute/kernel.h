@@ -24,7 +24,8 @@ void kernel_declare(const Kernel *kernel, World *world);
 Execution *kernel_start(Arena *arena, const Kernel *kernel, World *world, bool checks);
 
 // One wave's registers, with its threads' numbers and EXEC. The others hold the same everywhere.
-Registers registers_start(Arena *arena, const Machine *machine, uint32_t lanes,
+// `vectors` is zeros.
+Registers registers_start(Lanes *vectors, const Machine *machine, uint32_t lanes,
                           const uint32_t shape[3], uint32_t wave);
 
 #endif

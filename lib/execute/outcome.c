@@ -76,9 +76,10 @@ static void add_routine(Arena *arena, const Routine *routine, const Visits *visi
       names_set(named, stem, 0);
     }
     has_started |= has_run;
-    if (has_started && !has_run)
+    if (has_started && !has_run && block->first < block->end)
       APPEND(arena, &outcome->unreached,
-             (Unreached){block->name, function->instructions.items[block->first].location});
+             (Unreached){block->name, function->instructions.items[block->first].location,
+                         function->instructions.items[block->end - 1].location.line});
   }
 }
 

@@ -17,6 +17,7 @@ Reach execution_reach(const Execution *execution, const Kernel *kernel);
 typedef struct Unreached {
   const char *block;
   Location location;
+  uint32_t last_line;
 } Unreached;
 
 typedef struct Outcome {

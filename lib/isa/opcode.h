@@ -3,6 +3,7 @@
 #define IGLP_ISA_OPCODE_H
 
 #include "isa/actor.h"
+#include "isa/conflict.h"
 #include "isa/flags.h"
 #include "isa/matrix.h"
 #include "isa/operation.h"
@@ -107,6 +108,8 @@ typedef struct Opcode {
   uint8_t raises[WAITS_COUNT][2]; // for wait_counters_raised
   MatrixFacts matrix;
   uint64_t llvm_flags; // for a saved region to hold
+  // An LDS access whose addresses are known has a copy of its opcode with this; else it is NULL.
+  const Conflict *conflict;
 } Opcode;
 
 typedef struct OpcodeTable {

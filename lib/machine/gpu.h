@@ -90,6 +90,9 @@ typedef struct GpuFigures {
   uint32_t waves_per_cu;                         // 0 for as many as the kernel gets
   uint32_t memory_latency, least_memory_latency; // clocks
   uint32_t bank_conflicts; // LDS service time, in per cent of the conflict-free time
+  // In its place, for an access whose conflicts are known: in per cent of the time that those give.
+  // With 0 they are ignored. No machine file has this.
+  uint32_t known_conflicts;
   uint32_t scalar_memory_latency;
   uint32_t barrier_clocks;  // for which s_barrier holds a wave while the others arrive
   uint32_t barrier_arrival; // the part of that which is waiting for them

@@ -34,6 +34,7 @@ static const Machine *at_pace(Arena *arena, const Machine *machine, uint32_t per
   paced->memory_latency = paced->memory_latency * percent / 100;
   paced->lds.latency = paced->lds.latency * percent / 100;
   paced->bank_conflicts = MAXIMUM(1, paced->bank_conflicts * percent / 100);
+  paced->known_conflicts = paced->known_conflicts * percent / 100;
   return machine;
 }
 

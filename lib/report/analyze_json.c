@@ -2,6 +2,7 @@
 #include "machine/gpu.h"
 #include "report/analyze.h"
 #include "report/json.h"
+#include "report/run/conflicts.h"
 
 static json_t *registers_json(Pressure pressure) {
   return json_pack("{si si si si}", "vgprs", pressure.in[POOL_VGPR], "agprs",
@@ -96,6 +97,11 @@ static json_t *stretch_json(Arena *arena, const Analysis *analysis, const Stretc
       "stalls", stalls_json(arena, stretch), "staggered", stretch->staggered,              //
       "partial", stretch->partial, "skipped", skipped_json(arena, stretch),                //
       "simd_clocks", analysis_simd_clocks(&launched, timeline->clocks));
+  uint32_t unknown;
+  json_object_set_new(packed, "conflicts",
+                      report_json_conflicts(arena, stretch_conflicts(arena, stretch, &unknown)));
+  json_object_set_new(packed, "conflict_clocks", json_integer(stretch->conflict_clocks));
+  json_object_set_new(packed, "unknown_addresses", json_integer(unknown));
   if (stretch->busiest.clocks) {
     json_object_set_new(packed, "busiest_unit", json_string(stretch->busiest.limit));
     json_object_set_new(packed, "busiest_unit_clocks", json_integer(stretch->busiest.clocks));

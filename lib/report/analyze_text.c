@@ -2,6 +2,7 @@
 
 #include "isa/print.h"
 #include "machine/gpu.h"
+#include "report/run/conflicts.h"
 #include "support/repeats.h"
 
 enum { MOST_STALLS = 8, LABEL = 4, VALUE = 14, PROFILE_COLUMNS = 64, INSTRUCTION_COLUMNS = 52 };
@@ -79,6 +80,26 @@ static void print_idle(Report *report, const Stretch *stretch) {
                  text_string(&causes), MAXIMUM(rest, 0));
 }
 
+static void print_conflicts(Report *report, const Analysis *analysis, const Stretch *stretch) {
+  uint32_t unknown, conflicting = 0;
+  LdsSiteList sites = stretch_conflicts(report->text.arena, stretch, &unknown);
+  if (!sites.count)
+    return;
+  for (uint32_t i = 0; i < sites.count; i++)
+    conflicting += sites.items[i].conflict.degree > 1;
+  const char *cost =
+      gpu_figures(analysis->machine)->known_conflicts
+          ? arena_format(report->text.arena, "cost %d clocks", stretch->conflict_clocks)
+          : "give way to --bank-conflicts";
+  report_wrapped(report, LABEL, VALUE, "banks     %s%s%s", conflicting ? "conflicts " : "",
+                 conflicting ? cost : conflicts_describe_clear(report->text.arena, sites),
+                 unknown ? arena_format(report->text.arena, "; %u address%s not known", unknown,
+                                        unknown == 1 ? " is" : "es are")
+                         : "");
+  if (conflicting)
+    report_conflicts(report, VALUE, sites);
+}
+
 static void print_stalls(Report *report, const Stretch *stretch) {
   Arena *arena = report->text.arena;
   if (!stretch->stalls.count)
@@ -141,6 +162,7 @@ static void print_stretch(Report *report, const Analysis *analysis, const Stretc
   }
   print_bound(report, stretch);
   print_idle(report, stretch);
+  print_conflicts(report, analysis, stretch);
   const char *order = stretch_order(arena, stretch);
   if (*order)
     report_wrapped(report, LABEL, VALUE, "order     %s", order);
@@ -159,10 +181,10 @@ void report_analyses_text(Report *report, const char *input, AnalysisList analys
                           const TraceSummary *trace) {
   Arena *arena = report->text.arena;
   const Machine *machine = analyses.items[0].machine;
-  report_wrapped(report, 0, 2, "%s: %s, modelled with memory latency %u, bank conflicts %g",
+  report_wrapped(report, 0, 2, "%s: %s, modelled with memory latency %u, bank conflicts %g%s",
                  report_printable(arena, input), report_printable(arena, machine->cpu),
-                 gpu_figures(machine)->memory_latency,
-                 gpu_figures(machine)->bank_conflicts / 100.0);
+                 gpu_figures(machine)->memory_latency, gpu_figures(machine)->bank_conflicts / 100.0,
+                 gpu_figures(machine)->known_conflicts ? " where addresses are unknown" : "");
   if (trace)
     measured_print_summary(report, trace);
   for (const Analysis *analysis = analyses.items; analysis < analyses.items + analyses.count;

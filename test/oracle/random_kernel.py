@@ -68,7 +68,8 @@ class Kernel:
     def __init__(self, seed, hints=None, runnable=False):
         """A seed gives the same kernel with either of HINTS as with none, but for those hints.
 
-        In a runnable one the outer loop ends, and threads that write one place agree on its value.
+        In a runnable one loops end, all threads stay together, and those that write one place
+        mostly agree on its value.
         """
         self.runnable = runnable
         self.rng = random.Random(seed)
@@ -169,6 +170,7 @@ class Kernel:
         rng, tile, element, last = self.rng, self.tile, self.element, self.tiles[-1]
         add = "v_add_u32" if self.cdna else "v_add_nc_u32"
         clobbers = '"v20", "v21"' + ', "vcc"' * self.cdna
+        leaver = "n" if self.runnable else "u"  # a product needs all lanes, and a barrier all waves
         choices = [
             lambda: f"if (u & {1 << rng.randrange(5)}) s += f[t + k * {rng.randrange(9)}];",
             lambda: f"if (u > k) {{ {tile()} *= s; }}",
@@ -199,7 +201,7 @@ class Kernel:
             "s += *(float *)((u & 1) ? (void *)(la + t) : (void *)(f + t));",
             "u += @raw_buffer_load_b32(@make_buffer_rsrc(q, 0, n, 0x20000), t * 4, k, 0);",
             "u += @wave_reduce_max_u32(u, 0);",
-            "if (k == u + 1000) break;",
+            f"if (k == {leaver} + 1000) break;",
             lambda: "s = callee(s, f);" if self.chance(0.4) else "s = s / (s + k);",
         ]
         if self.cpu in ("gfx942", "gfx950"):
@@ -218,8 +220,8 @@ class Kernel:
             f"{{ auto z = c0_0; c0_0 = {last}; {last} = z; }}",
             lambda: f"for (int j = 0; j < {'(u & 7)' if self.runnable else 'u'}; j++) "
                     f"{element()} += f[j];",
-            "if (u == k * 77) return;",
-            "if (u & k) continue;",
+            f"if ({leaver} == k * 77) return;",
+            f"if ({leaver} & k) continue;",
             "__scoped_atomic_store_n(q, k, __ATOMIC_RELEASE, __MEMORY_SCOPE_WRKGRP);",
         ]
         chosen = rng.choice(choices)

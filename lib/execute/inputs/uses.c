@@ -60,7 +60,7 @@ static void flow_to_source(uint8_t *state, const Action *action, uint32_t source
                            const uint32_t *uses) {
   const Term *term = &action->sources[source];
   if (action->verb == VERB_MATRIX || (type_is_float(term->type) && action->verb == VERB_COMPARE)) {
-    add(state, term, USE_FLOAT);
+    add(state, term, source < 3 ? USE_FLOAT : 0); // the others are scales and indices
     return;
   }
   uint32_t low = uses[0], high = uses[1];

@@ -70,7 +70,7 @@ static Conflict phase_conflict(const Action *action, const Addresses *addresses,
       words[bank][counts[bank]++] = (uint32_t)word;
       firsts[bank] |= 1ULL << lane;
       if (counts[bank] > conflict.degree)
-        conflict = (Conflict){counts[bank], bank, firsts[bank], .phases = 1};
+        conflict = (Conflict){counts[bank], firsts[bank], .phases = 1};
     }
   }
   conflict.turns = conflict.degree;
@@ -94,10 +94,6 @@ Conflict banks_conflict(Architecture architecture, uint32_t wave_size, const Act
 
 void conflict_add(Conflict *sum, Conflict more) {
   Conflict worst = more.degree > sum->degree ? more : *sum;
-  *sum = (Conflict){worst.degree,
-                    worst.bank,
-                    worst.lanes,
-                    sum->turns + more.turns,
-                    sum->phases + more.phases,
+  *sum = (Conflict){worst.degree, worst.lanes, sum->turns + more.turns, sum->phases + more.phases,
                     sum->is_assumed || more.is_assumed};
 }

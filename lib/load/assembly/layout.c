@@ -1,7 +1,9 @@
 // Assembles a loaded file, and finds its instructions in the result.
+#include "execute/memory/conflicts.h"
 #include "load/assembly/assembly.h"
 #include "load/assembly/elf.h"
 #include "load/assembly/source.h"
+#include "machine/gpu.h"
 
 #include <stdlib.h>
 
@@ -95,7 +97,15 @@ const Image *assembly_image(Arena *arena, const Assembly *assembly, Diagnostics 
   return image;
 }
 
+void assembly_mark_conflicts(Arena *arena, const Assembly *assembly) {
+  const Machine *machine =
+      machine_adapt(arena, machine_find(assembly->cpu), assembly->wave_size, assembly->xnack);
+  for (uint32_t i = 0; i < assembly->functions.count; i++)
+    conflicts_mark(arena, machine, assembly->functions.items[i], 0);
+}
+
 void assembly_place(Arena *arena, const Assembly *assembly) {
+  assembly_mark_conflicts(arena, assembly);
   Arena *scratch = arena_scratch(arena);
   Diagnostics unheard = {.arena = scratch};
   ExtentList extents =

@@ -6,7 +6,8 @@
 
 // clang-format off
 
-#define FIGURES(...) .kind = &gpu_kind, .figures = &(const GpuFigures){__VA_ARGS__}
+#define FIGURES(...) .kind = &gpu_kind, \
+                     .figures = &(const GpuFigures){.known_conflicts = 100, __VA_ARGS__}
 
 // Rows of `matrix` are {passes, vector_from, packed_from, memory_from, closed_slots}.
 // Rows of `alu` are {issue, interval, latency}.

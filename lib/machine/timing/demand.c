@@ -78,8 +78,15 @@ static void take_matrix(const GpuFigures *gpu, Demand *demand, const Opcode *opc
   demand->pipe = demand->latency;
 }
 
+static uint32_t conflicts_of(const GpuFigures *gpu, const Opcode *opcode) {
+  const Conflict *known = gpu->known_conflicts ? opcode->conflict : NULL;
+  return known ? (uint32_t)(gpu->known_conflicts * known->turns / known->phases)
+               : gpu->bank_conflicts;
+}
+
 // Conflicts slow the banks alone; a figure below 100 stands for an LDS that is faster throughout.
-static void take_lds(const Machine *machine, Demand *demand, const MemoryDescriptor *access) {
+static void take_lds(const Machine *machine, Demand *demand, const MemoryDescriptor *access,
+                     uint32_t conflicts) {
   const GpuFigures *gpu = gpu_figures(machine);
   const LdsFigures *lds = &gpu->lds;
   uint32_t lane_bytes = MAXIMUM(memory_total_bytes(access), DWORD);
@@ -87,9 +94,9 @@ static void take_lds(const Machine *machine, Demand *demand, const MemoryDescrip
   bool reads = access->access == ACCESS_LDS_READ;
   uint32_t rate =
       reads && access->block_bytes > DWORD ? lds->wide_read_bytes_per_clock : lds->bytes_per_clock;
-  uint64_t banks = bytes * in_step(gpu) * gpu->bank_conflicts / rate;
+  uint64_t banks = bytes * in_step(gpu) * conflicts / rate;
   uint64_t transfer = bytes * port_sharers(gpu) / lds->port_bytes_per_clock;
-  uint64_t port = transfer * MINIMUM(gpu->bank_conflicts, PER_CENT);
+  uint64_t port = transfer * MINIMUM(conflicts, PER_CENT);
   // A write holds its wave until the data has crossed the port.
   if (!reads)
     demand->issue = MAXIMUM(demand->issue, (int32_t)transfer);
@@ -98,10 +105,8 @@ static void take_lds(const Machine *machine, Demand *demand, const MemoryDescrip
   demand->lds_stages = (LdsStages){
       MAXIMUM(demand->issue,
               !reads && lane_bytes >= WIDEST_ACCESS ? (int32_t)lds->wide_write_clocks : 0),
-      reads ? 0 : demand->issue,
-      (int32_t)((bytes * gpu->bank_conflicts / rate + PER_CENT - 1) / PER_CENT),
-      reads ? (int32_t)(bytes * MINIMUM(gpu->bank_conflicts, PER_CENT) / PER_CENT /
-                        lds->port_bytes_per_clock)
+      reads ? 0 : demand->issue, (int32_t)((bytes * conflicts / rate + PER_CENT - 1) / PER_CENT),
+      reads ? (int32_t)(bytes * MINIMUM(conflicts, PER_CENT) / PER_CENT / lds->port_bytes_per_clock)
             : 0};
   demand->latency = service + (int32_t)lds->latency;
 }
@@ -122,7 +127,7 @@ static void take_memory(const Machine *machine, Demand *demand, const Opcode *op
   // A write holds the wave while its data crosses. A read of any width has none to send.
   demand->issue *= access->access == ACCESS_LDS_READ ? 1 : access->issue_slots;
   if (opcode->kind == KIND_LDS)
-    take_lds(machine, demand, access);
+    take_lds(machine, demand, access, conflicts_of(gpu_figures(machine), opcode));
   else if (demand->counters[0]) // a cache control moves no data
     take_global(machine, demand, access);
 }

@@ -21,11 +21,13 @@ static json_t *pack_arguments(Arena *arena, ArgumentValueList arguments) {
 
 static json_t *pack_unreached(Arena *arena, const Outcome *outcome) {
   json_t *array = json_array();
-  for (uint32_t i = 0; i < outcome->unreached.count; i++)
-    json_array_append_new(
-        array,
-        json_pack("{so so}", "block", report_json_string(arena, outcome->unreached.items[i].block),
-                  "location", report_json_location(arena, outcome->unreached.items[i].location)));
+  for (uint32_t i = 0; i < outcome->unreached.count; i++) {
+    const Unreached *block = &outcome->unreached.items[i];
+    json_array_append_new(array,
+                          json_pack("{so so si}", "block", report_json_string(arena, block->block),
+                                    "location", report_json_location(arena, block->location),
+                                    "last_line", (int)block->last_line));
+  }
   return array;
 }
 

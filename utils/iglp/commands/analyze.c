@@ -1,4 +1,5 @@
 #include "report/analyze.h"
+#include "execute/memory/conflicts.h"
 #include "isa/print.h"
 #include "load/trace/trace.h"
 #include "machine/targets/figures.h"
@@ -41,6 +42,8 @@ static const Machine *with_parameters(Invocation *invocation, const Request *req
              set_parameter(invocation, OWN_BANK_CONFLICTS, "bank_conflicts", 100, gpu);
   if (invocation->own[OWN_MEMORY_LATENCY])
     gpu->least_memory_latency = gpu->memory_latency;
+  if (invocation->own[OWN_BANK_CONFLICTS])
+    gpu->known_conflicts = 0;
   return set ? machine : NULL;
 }
 
@@ -101,8 +104,7 @@ static Status analyze_assembly(Invocation *invocation, const Input *input) {
   const Machine *machine = assembly ? with_parameters(invocation, &request) : NULL;
   if (!machine)
     return STATUS_ERROR;
-  if (gpu_figures(machine)->fetch_bytes)
-    assembly_place(invocation->arena, assembly);
+  assembly_place(invocation->arena, assembly);
   AnalysisList analyses = {0};
   for (uint32_t i = 0; i < assembly->functions.count; i++)
     if (command_selects(invocation, assembly->functions.items[i]->name))
@@ -181,6 +183,8 @@ static Status analyze_trace(Invocation *invocation) {
     command_source(invocation, trace->files.items[i]);
   const MeasuredKernel *kernels = trace->kernels.items, *hottest = NULL;
   for (uint32_t i = 0; i < trace->kernels.count; i++)
+    conflicts_mark(arena, machine, kernels[i].function, kernels[i].first);
+  for (uint32_t i = 0; i < trace->kernels.count; i++)
     if (command_selects(invocation, kernels[i].name) &&
         (!hottest ||
          measured_hottest(&kernels[i])->summed_clocks > measured_hottest(hottest)->summed_clocks))
@@ -221,12 +225,12 @@ const Command analyze_command = {
                 "  iglp analyze ui_output_agent_1_dispatch_2 --fit mine.json\n",
     .formats = 1 << FORMAT_JSON | 1 << FORMAT_DOT | 1 << FORMAT_HTML,
     .options = LAUNCH_OPTIONS | 1 << OPTION_MACHINE,
-    .own_options = {[OWN_MEMORY_LATENCY] = {"memory-latency", "CLOCKS", "of a global access"},
-                    [OWN_BANK_CONFLICTS] = {"bank-conflicts", "FACTOR",
-                                            "multiplies the LDS service time (default 1)"},
-                    [OWN_TRACE] = {"trace", "FILE",
-                                   "write each instruction's clocks and registers"},
-                    [OWN_FIT] = {"fit", "FILE",
-                                 "fit the model to a thread trace, and write the machine file"}},
+    .own_options =
+        {[OWN_MEMORY_LATENCY] = {"memory-latency", "CLOCKS", "of a global access"},
+         [OWN_BANK_CONFLICTS] = {"bank-conflicts", "FACTOR",
+                                 "take this for every LDS access, whatever its addresses"},
+         [OWN_TRACE] = {"trace", "FILE", "write each instruction's clocks and registers"},
+         [OWN_FIT] = {"fit", "FILE",
+                      "fit the model to a thread trace, and write the machine file"}},
     .run = run,
 };

@@ -132,6 +132,7 @@ static Status schedule_assembly(Invocation *invocation) {
   const Assembly *assembly = command_load_assembly(invocation, &invocation->input, &request);
   if (!assembly)
     return STATUS_ERROR;
+  assembly_mark_conflicts(arena, assembly);
   Rescheduled rescheduled = reschedule_assembly(arena, assembly, &request, invocation->function,
                                                 &splicing_assembler, invocation->diagnostics);
   ScheduleReport schedule = {.cpu = assembly->cpu};

@@ -1,0 +1,101 @@
+#!/usr/bin/env python3
+"""Expects kernels to store what plain llc's code does: under hints, under auto, and rescheduled.
+
+A kernel is a file of IR whose name has its processor, or the seed of a random one. It is skipped if
+plain llc's own code fails `iglp run`, as with a race, since what it stores is then open.
+"""
+
+import argparse
+import collections
+import json
+import re
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from harm import HINT_CALL, Failure, make_ir, run, seed_range
+from random_kernel import HINTS
+
+WAYS = ["hints", "auto", "assembly"]
+
+
+def read_kernel(options, kernel):
+    """Its IR with hints, and llc's options."""
+    if isinstance(kernel, int):
+        return make_ir(options, kernel, HINTS[kernel % len(HINTS)], runnable=True)
+    return kernel.read_text(), ["-O3", "-mcpu=" + re.search(r"gfx\w+", kernel.name)[0]]
+
+
+def faults(options, *arguments):
+    """What keeps the run from being a pass, or nothing."""
+    report = run([options.iglp, "run", "--format=json", *arguments], None, (0, 1)).stdout
+    return [f"{finding['kind']}: {finding['message']}" for kernel in json.loads(report)["functions"]
+            for finding in kernel["findings"] if finding["severity"] == "error"]
+
+
+def build(options, way, ir, flags, plain, output):
+    if way == "assembly":
+        run([options.iglp, "schedule", plain, "--strategy=auto", "-o", output], None)
+    else:
+        strategy = ["-iglp-strategy=auto"] * (way == "auto")
+        run([options.llc, *flags, "-load", options.plugin, *strategy, "-o", output], ir)
+
+
+def try_kernel(options, kernel):
+    """Pairs of a tally and a message."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = options.keep / Path(str(kernel)).stem if options.keep else Path(scratch)
+        folder.mkdir(parents=True, exist_ok=True)
+        plain = folder / "plain.s"
+        try:
+            ir, flags = read_kernel(options, kernel)
+            run([options.llc, *flags, "-o", plain], HINT_CALL.sub("", ir))
+        except Failure as failure:
+            return [("skipped", f"plain {failure}")]
+        if found := faults(options, plain):
+            return [("skipped", f"plain code fails: {found[0]}")]
+        outcomes = [("compared", "")]
+        for way in options.ways or WAYS:
+            ours = folder / f"{way}.s"
+            build(options, way, ir, flags, plain, ours)
+            if ours.read_text() == plain.read_text():
+                continue
+            outcomes.append((way, ""))
+            if found := faults(options, ours, "--against", plain):
+                outcomes.append(("WRONG", f"{way}: {found[-1]}"))
+        return outcomes
+
+
+def kernels_of(text):
+    return seed_range(text) if re.fullmatch(r"[\d-]+", text) else [Path(text)]
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("kernels", nargs="+", type=kernels_of, help="such as gemm-gfx942.ll, 1-20")
+    parser.add_argument("--way", dest="ways", action="append", choices=WAYS)
+    parser.add_argument("--build", type=Path, default=Path(__file__).parents[2] / "build")
+    parser.add_argument("--clang", default="clang-22")
+    parser.add_argument("--llc", default="llc-22")
+    parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="save each way's code")
+    options = parser.parse_args()
+    options.iglp = str(options.build / "bin/iglp")
+    options.plugin = str(options.build.resolve() / "lib/iglp-plugin.so")
+    kernels, total = [kernel for some in options.kernels for kernel in some], collections.Counter()
+    with ThreadPoolExecutor(options.jobs) as pool:
+        for kernel, outcomes in zip(kernels, pool.map(lambda k: try_kernel(options, k), kernels)):
+            for tally, message in outcomes:
+                total[tally] += 1
+                if message:
+                    print(f"{kernel}: {tally}: {message}", flush=True)
+    changed = ", ".join(f"{total[way]} by {way}" for way in options.ways or WAYS)
+    print(f"{total['compared']} compared, {total['skipped']} skipped, {total['WRONG']} wrong; "
+          f"changed: {changed}")
+    return bool(total["WRONG"] or not total["compared"])
+
+
+if __name__ == "__main__":
+    sys.exit(main())
