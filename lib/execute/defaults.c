@@ -29,29 +29,11 @@ typedef struct Score {
   uint64_t points;
 } Score;
 
-// Who has set the values that end loops.
-typedef struct Bounds {
-  bool by_user, by_nobody;
-} Bounds;
-
-static Bounds bounds_of(const World *world) {
-  Bounds bounds = {0};
-  for (uint32_t i = 0; i < world->buffers.count; i++) {
-    const Buffer *buffer = world->buffers.items[i];
-    for (uint32_t word = 0; word < (buffer->words ? RECORD_WORDS : 1); word++) {
-      const Setting *setting = buffer->words ? &buffer->words[word] : &buffer->whole;
-      bounds.by_user |= setting->uses & USE_BOUND && setting->is_users;
-      bounds.by_nobody |= setting->uses & USE_BOUND && setting_is_open(world, i, setting);
-    }
-  }
-  return bounds;
-}
-
 // The user may ask for fewer trips than we would, or for more than a try has steps for.
 static bool is_as_asked(const World *world, Score score, Reach reach) {
-  Bounds bounds = bounds_of(world);
-  return bounds.by_user &&
-         (score.is_endless ? reach.trips >= WANTED_TRIPS : !score.has_faults && !bounds.by_nobody);
+  return world_has_given_bound(world) &&
+         (score.is_endless ? reach.trips >= WANTED_TRIPS
+                           : !score.has_faults && !world_has_open_bound(world));
 }
 
 // Code that ran counts, so that no fault is avoided by not running the code that has it.

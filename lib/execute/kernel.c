@@ -146,6 +146,7 @@ static void start_wave(Execution *execution, const Kernel *kernel, Wave *wave) {
   Registers *registers = &wave->registers;
   *registers = registers_start(NEW(arena, Lanes, CELL_SGPR), kernel->machine, execution->lanes,
                                execution->world->shape, wave->number);
+  registers->is_wild = execution->world->is_wild;
   uint32_t first = kernel->machine->architecture == ARCHITECTURE_GFX908 ? 3 : 1;
   for (uint32_t cell = first; cell < CELL_AGPR + kernel->program->agprs; cell++) {
     cell = cell < kernel->program->vgprs ? cell : MAXIMUM(cell, CELL_AGPR);

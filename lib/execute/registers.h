@@ -13,6 +13,7 @@ typedef struct Registers {
   uint32_t lanes;
   WaitEncoding generation;
   bool has_wide_resources; // and signed offsets from a scalar base, as on gfx1250
+  bool is_wild;            // the run's data is
   uint32_t index, indexed; // what VERB_INDEX adds, and to which operands: a, b, c, result
   uint32_t scalars[CELL_FIRST_VIRTUAL - CELL_SGPR];
   Lanes *vectors; // by cell, up to CELL_SGPR
@@ -54,6 +55,14 @@ static inline uint64_t scramble(uint64_t state, uint64_t more) {
 // Makes random bits a number of modest size, whether they are read as f64, f32, f16 or bf16. An
 // infinity or a NaN would hide every difference behind it.
 static inline uint32_t tame(uint64_t bits) { return ((uint32_t)bits & 0x81FF81FF) + 0x3E803E80; }
+
+// Or else makes them huge in each of those types, and now and then a NaN. Arithmetic on such a
+// number is a scramble, in which no term is too small to show.
+static inline uint32_t wild(uint64_t bits) { return (uint32_t)bits | 0x70007000; }
+
+static inline uint32_t datum(uint64_t bits, bool is_wild) {
+  return is_wild ? wild(bits) : tame(bits);
+}
 
 // The first `count` lanes' values, extended to 64 bits as their type asks.
 void term_read(const Registers *registers, const Term *term, uint32_t count, uint64_t *values);

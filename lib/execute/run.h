@@ -24,8 +24,10 @@ typedef struct Run {
 } Run;
 
 // `other` may be NULL. If it is not, it is the one for which the defaults are chosen. The world
-// has what the user has given.
-Run run_kernel(Arena *arena, const Kernel *kernel, const Kernel *other, Given given, World *world);
+// has what the user has given. Two that agree run again: with fewer trips, and unless `values_only`
+// on wild data. The result is the first run that fails, or else the first.
+Run run_kernel(Arena *arena, const Kernel *kernel, const Kernel *other, Given given, World *world,
+               bool values_only);
 
 bool run_passes(const Run *run);
 

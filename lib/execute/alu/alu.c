@@ -29,6 +29,8 @@ static void compute(const Registers *registers, const Action *action, Computed *
     floats_compute(action, &operands, computed->results);
   else
     flags = integers_compute(action, &operands, computed->results);
+  if (registers->is_wild && computes_floats(action))
+    wild_compute(action, &operands, computed->results);
   uint32_t bits = action->result.type.bits ? action->result.type.bits : 64;
   if (action->flagging == FLAGS_NONZERO) {
     flags = 0;

@@ -49,6 +49,7 @@ static void multiply(const Registers *registers, const Action *action, Lanes *re
     if (i != 2)
       digest(registers, &action->sources[i], i == 1 || i == 4 ? columns : rows);
   uint32_t count = action->rows, lanes = registers->lanes;
+  bool is_wild = registers->is_wild;
   fold(rows, count, lanes);
   fold(columns, count, lanes);
   for (uint32_t word = 0; word < action->result.count; word++) {
@@ -56,8 +57,10 @@ static void multiply(const Registers *registers, const Action *action, Lanes *re
     for (uint32_t first = 0; first < lanes; first += count) {
       uint32_t row = mix(rows[row_of(registers, action, word, first)] + action->parameter);
       for (size_t lane = first; lane < first + count; lane++)
-        results[word][lane] = tame(mix((row + columns[lane]) ^ addends[lane]));
+        results[word][lane] = datum(mix((row + columns[lane]) ^ addends[lane]), is_wild);
     }
+    for (uint32_t lane = 0; is_wild && action->result.type.bits == 32 && lane < lanes; lane++)
+      results[word][lane] = sometimes_tied(results[word][lane]);
   }
 }
 

@@ -123,7 +123,7 @@ uint32_t world_word(const World *world, uint32_t index, uint32_t word) {
     return record_word(world, buffer->words, word % RECORD_WORDS);
   Content content = world_content(buffer);
   if (content == CONTENT_DATA)
-    return tame(scramble(scramble(buffer->parent, buffer->parent_word), word));
+    return datum(scramble(scramble(buffer->parent, buffer->parent_word), word), world->is_wild);
   if (content == CONTENT_GIVEN)
     return buffer->whole.given_mask ? buffer->whole.given : buffer->whole.chosen;
   if (buffer->whole.uses & USE_HIGH && word % 2)
@@ -137,3 +137,19 @@ bool setting_is_open(const World *world, uint32_t index, const Setting *setting)
   return setting->uses & INTEGER_USES && !(setting->uses & USE_FLOAT) && !points &&
          !setting->given_mask;
 }
+
+static bool has_bound(const World *world, bool is_given) {
+  for (uint32_t i = 0; i < world->buffers.count; i++) {
+    const Buffer *buffer = world->buffers.items[i];
+    for (uint32_t word = 0; word < (buffer->words ? RECORD_WORDS : 1); word++) {
+      const Setting *setting = buffer->words ? &buffer->words[word] : &buffer->whole;
+      if (setting->uses & USE_BOUND &&
+          (is_given ? setting->is_users : setting_is_open(world, i, setting)))
+        return true;
+    }
+  }
+  return false;
+}
+
+bool world_has_given_bound(const World *world) { return has_bound(world, true); }
+bool world_has_open_bound(const World *world) { return has_bound(world, false); }

@@ -31,7 +31,8 @@ typedef struct World {
   LIST(Buffer *) buffers;
   uint32_t scale; // the value of what ends a loop
   uint32_t shape[3], workgroup_id[3];
-  bool learns; // a word that has been read may still get further uses, and so another value
+  bool is_wild; // its data
+  bool learns;  // a word that has been read may still get further uses, and so another value
 } World;
 
 World *world_create(Arena *arena);
@@ -59,5 +60,9 @@ Content world_content(const Buffer *buffer);
 
 // Whether the search for defaults may choose the value.
 bool setting_is_open(const World *world, uint32_t buffer, const Setting *setting);
+
+// Whether a value that ends a loop is the user's, and whether one is left to the scale.
+bool world_has_given_bound(const World *world);
+bool world_has_open_bound(const World *world);
 
 #endif

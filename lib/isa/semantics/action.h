@@ -56,6 +56,7 @@ typedef enum Verb {
   VERB_ROUND,
   VERB_FRACTION,
   VERB_SCALE,
+  VERB_DIVISION_SCALE, // a, which the hardware scales where b and c are extreme
   VERB_DIVISION_FIXUP,
   VERB_CLASSIFY,
   // Across lanes.

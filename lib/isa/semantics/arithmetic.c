@@ -41,7 +41,7 @@ static uint32_t take_results(const Decoding *decoding, Action *action) {
   action->result = statement_term(decoding->statement, 0, decoding->types.result);
   action->result.is_relative = has_form(decoding, FORM_RELATIVE_RESULT);
   if (has_form(decoding, FORM_CARRY_OUT)) {
-    action->flagging = action->verb == VERB_MOVE ? FLAGS_NOTHING : FLAGS_CARRY;
+    action->flagging = action->verb == VERB_DIVISION_SCALE ? FLAGS_NOTHING : FLAGS_CARRY;
     action->flag = action->is_scalar ? scc : lane_mask_at(decoding, 1);
     return action->is_scalar ? 1 : 2;
   }

@@ -185,7 +185,7 @@ static const Meaning meanings[] = {
   // Floats. Integer division is made of these, and a compiler may pick any form of an FMA.
   ROW("*_FMA_* *_FMAAK_* *_FMAMK_* V_DIV_FMAS_*", VERB_FUSED_MULTIPLY_ADD),
   ROW("*_FMAC_*",                        VERB_FUSED_MULTIPLY_ADD, .form = FORM_ACCUMULATES),
-  ROW("V_DIV_SCALE_*",                   VERB_MOVE, .form = FORM_CARRY_OUT),
+  ROW("V_DIV_SCALE_*",                   VERB_DIVISION_SCALE, .form = FORM_CARRY_OUT),
   ROW("V_DIV_FIXUP_*",                   VERB_DIVISION_FIXUP),
   ROW("*_RCP_*",                         VERB_RECIPROCAL),
   ROW("*_SQRT_*",                        VERB_ROOT),

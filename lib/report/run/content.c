@@ -46,6 +46,14 @@ Finding difference_as_finding(Arena *arena, const Run *run) {
   const char *where = opposite->kernel->program->image->path;
   if (second)
     where = arena_format(arena, "%s:%u", where, second->instruction->location.line);
+  if (run->world->is_wild)
+    return (Finding){
+        FINDING_DIFFERENCE, SEVERITY_ERROR, .instruction = first->instruction,
+        .message = arena_format(arena,
+                                "what thread %u stores at %s is computed in another way than in "
+                                "%s, though modest numbers give the same result",
+                                first->thread, address_describe(arena, run, first->address), where),
+        .mend = "if the float arithmetic is meant to differ, give --values-only"};
   return (Finding){FINDING_DIFFERENCE, SEVERITY_ERROR, .instruction = first->instruction,
                    .message = arena_format(arena, "thread %u stores %s at %s, where %s stores %s",
                                            first->thread, describe_value(arena, first),

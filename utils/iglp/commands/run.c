@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { OWN_AGAINST, OWN_ARG, OWN_SHAPE, OWN_WORKGROUP_ID };
+enum { OWN_AGAINST, OWN_VALUES_ONLY, OWN_ARG, OWN_SHAPE, OWN_WORKGROUP_ID };
 
 extern const Command run_command;
 
@@ -149,7 +149,8 @@ static Status run(Invocation *invocation) {
     World *world = given_world(invocation, match ? match : kernel);
     if (!world)
       return STATUS_ERROR;
-    APPEND(arena, &runs, run_kernel(arena, kernel, match, given, world));
+    APPEND(arena, &runs,
+           run_kernel(arena, kernel, match, given, world, invocation->own[OWN_VALUES_ONLY]));
     passes &= run_passes(&runs.items[i]);
   }
   (invocation->report.format == FORMAT_JSON ? report_runs_json
@@ -168,6 +169,7 @@ const Command run_command = {
     .options = 1 << OPTION_WORKGROUP_SIZE | 1 << OPTION_LDS,
     .own_options =
         {[OWN_AGAINST] = {"against", "OTHER", "also run OTHER, and compare all that the two store"},
+         [OWN_VALUES_ONLY] = {"values-only", NULL, "accept other arithmetic, if its values agree"},
          [OWN_ARG] = {"arg", "N=VALUE", "set argument N, counted from 0; may be repeated"},
          [OWN_SHAPE] = {"shape", "X,Y,Z", "the threads of a workgroup in each dimension"},
          [OWN_WORKGROUP_ID] = {"workgroup-id", "X,Y,Z", "the workgroup to run"}},
