@@ -11,7 +11,7 @@ enum {
   WANTED_TRIPS = 4,
   LARGEST_SCALE = 16384,
   STEPS_OF_A_WAVE = 20 * 1000, // in one try, beside a pass through all of the kernel for each trip
-  STEPS_OF_THE_SEARCH = 4 * 1000 * 1000,
+  STEPS_OF_THE_SEARCH = 2 * 1000 * 1000,
   STEPS_OF_A_START = 1000, // what setting up a wave costs
   USUAL_THREADS = 256,
 };
@@ -24,19 +24,21 @@ typedef struct Search {
 } Search;
 
 typedef struct Score {
-  bool is_enough, is_endless;
+  bool is_enough, has_trips, is_endless;
   bool has_faults; // other than that
   uint64_t points;
 } Score;
 
-// The user may ask for fewer trips than we would, or for more than a try has steps for.
-static bool is_as_asked(const World *world, Score score, Reach reach) {
-  return world_has_given_bound(world) &&
-         (score.is_endless ? reach.trips >= WANTED_TRIPS
-                           : !score.has_faults && !world_has_open_bound(world));
+// The user or the code itself may fix fewer trips than we want, or more than a try has steps for.
+static bool has_fixed_trips(const World *world, Score score, Reach reach) {
+  bool is_given = world_has_given_bound(world), is_open = world_has_open_bound(world);
+  if (score.is_endless)
+    return (is_given || !is_open) && reach.trips >= WANTED_TRIPS;
+  return !is_open && !score.has_faults && (is_given || reach.trips);
 }
 
-// Code that ran counts, so that no fault is avoided by not running the code that has it.
+// Code that ran counts, so that no fault is avoided by not running the code that has it. So do
+// stores, of which sizes that are too small mask most.
 static Score try_world(Search *search, bool checks) {
   Arena *scratch = arena_scratch(search->arena);
   const Function *function = search->kernel->routine->function;
@@ -50,12 +52,13 @@ static Score try_world(Search *search, bool checks) {
       execution->is_stopped &&
       execution->findings.items[execution->findings.count - 1].kind == FINDING_ENDLESS;
   uint32_t trips = function->loops.count ? MINIMUM(reach.trips, WANTED_TRIPS) : WANTED_TRIPS;
-  Score score = {is_clean && stores && trips == WANTED_TRIPS, is_endless,
+  uint32_t width = MINIMUM(execution->stores.words.count / execution->wave_count / 64, 16);
+  Score score = {is_clean && stores && trips == WANTED_TRIPS, trips > 0, is_endless,
                  execution_errors(execution) > is_endless,
                  (uint64_t)(trips > 0) << 42 | (uint64_t)(stores && !execution->is_stopped) << 41 |
                      (uint64_t)(execution->is_stopped ? 0 : trips) << 32 |
-                     (uint64_t)reach.covered << 1 | is_clean};
-  score.is_enough |= (stores || score.is_endless) && is_as_asked(search->world, score, reach);
+                     (uint64_t)reach.covered << 8 | width << 1 | is_clean};
+  score.is_enough |= (stores || score.is_endless) && has_fixed_trips(search->world, score, reach);
   arena_destroy(scratch);
   return score;
 }
@@ -66,6 +69,7 @@ static Score choose_scale(Search *search) {
   World *world = search->world;
   Score best = {0};
   uint32_t chosen = WANTED_TRIPS, endless = 0;
+  search->steps_left = STEPS_OF_THE_SEARCH / 3;
   for (world->scale = chosen;
        world->scale <= LARGEST_SCALE && search->steps_left > 0 && !best.is_enough && endless < 8;
        world->scale *= 2) {
@@ -99,16 +103,24 @@ static void vary(Search *search, uint32_t buffer, Setting *setting, Score *best)
   }
 }
 
+static void vary_used(Search *search, uint32_t uses, Score *best) {
+  for (uint32_t i = 0; i < search->world->buffers.count; i++) {
+    Buffer *buffer = search->world->buffers.items[i];
+    for (uint32_t word = 0; word < (buffer->words ? RECORD_WORDS : 1); word++) {
+      Setting *setting = buffer->words ? &buffer->words[word] : &buffer->whole;
+      if (setting->uses & uses)
+        vary(search, i, setting, best);
+    }
+  }
+}
+
+// The bounds come first, since those of outer loops make each try long.
 static Score vary_each(Search *search) {
-  World *world = search->world;
   Score best = try_world(search, false);
   for (uint64_t before = UINT64_MAX; best.points != before;) {
     before = best.points;
-    for (uint32_t i = 0; i < world->buffers.count; i++) {
-      Buffer *buffer = world->buffers.items[i];
-      for (uint32_t word = 0; word < (buffer->words ? RECORD_WORDS : 1); word++)
-        vary(search, i, buffer->words ? &buffer->words[word] : &buffer->whole, &best);
-    }
+    vary_used(search, USE_BOUND, &best);
+    vary_used(search, ~USE_BOUND, &best);
   }
   return best;
 }
@@ -122,37 +134,42 @@ static void forget_choices(World *world) {
   }
 }
 
-// In workgroup 0, most of the arithmetic that finds a tile gives 0 whatever it does.
-static Score choose_workgroup(Search *search, bool is_given) {
-  static const uint32_t ids[][3] = {{9, 1, 1}, {1, 0, 0}, {0, 0, 0}};
-  Score score = {0};
-  for (size_t i = 0; i < (is_given ? 1 : COUNT_OF(ids)) && !score.is_enough; i++) {
-    if (!is_given)
-      memcpy(search->world->workgroup_id, ids[i], sizeof(ids[i]));
-    search->steps_left = STEPS_OF_THE_SEARCH / 4;
-    score = choose_scale(search);
-  }
-  return score;
-}
-
-static void choose_values(Search *search, bool has_workgroup_id) {
+// For the world's workgroup. Choices are kept only if they do better than the scale alone.
+static Score choose_values(Search *search) {
   enum { USUAL_SCALE = 1024 };
   World *world = search->world;
-  Score plain = choose_workgroup(search, has_workgroup_id);
+  Score plain = choose_scale(search);
   uint32_t scale = world->scale;
   if (plain.is_enough)
-    return;
+    return plain;
   search->steps_left = STEPS_OF_THE_SEARCH;
-  Score varied = vary_each(search);
-  if (!varied.is_enough) {
+  if (!vary_each(search).is_enough) {
     world->scale = USUAL_SCALE;
     vary_each(search);
   }
-  search->steps_left = STEPS_OF_THE_SEARCH / 4;
-  varied = choose_scale(search);
-  if (!varied.is_enough && varied.points <= plain.points) {
+  Score varied = choose_scale(search);
+  if (varied.is_enough || varied.points > plain.points)
+    return varied;
+  forget_choices(world);
+  world->scale = scale;
+  return plain;
+}
+
+// In workgroup 0, most of the arithmetic that finds a tile gives 0 whatever it does, so it comes
+// last. Under a causal mask the trips grow with one of the three numbers.
+static void choose_workgroup(Search *search) {
+  static const uint32_t ids[][3] = {{9, 1, 1}, {1, 0, 0}, {0, 0, 0}, {1, 5, 1}};
+  World *world = search->world;
+  for (size_t i = 0; i < COUNT_OF(ids); i++) {
+    memcpy(world->workgroup_id, ids[i], sizeof(ids[i]));
+    if (choose_scale(search).is_enough)
+      return;
+  }
+  for (size_t i = 2; i < COUNT_OF(ids); i++) {
     forget_choices(world);
-    world->scale = scale;
+    memcpy(world->workgroup_id, ids[i], sizeof(ids[i]));
+    if (choose_values(search).has_trips)
+      return;
   }
 }
 
@@ -194,7 +211,10 @@ void defaults_choose(Arena *arena, const Kernel *kernel, Given given, World *wor
     set_shape(world, threads, 1);
   world->scale = WANTED_TRIPS;
   try_world(&search, false); // learns the uses of most arguments
-  choose_values(&search, given.has_workgroup_id);
+  if (given.has_workgroup_id)
+    choose_values(&search);
+  else
+    choose_workgroup(&search);
   if (!given.has_shape)
     choose_shape(&search, threads, is_firm || !declared);
   world->learns = false;

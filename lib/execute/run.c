@@ -50,12 +50,14 @@ static Run run_again(Arena *arena, const Run *first, uint32_t scale, bool is_wil
   world->is_wild = is_wild;
   uint32_t steps = MINIMUM(MOST_GROWTH * first->theirs.execution->steps, LIMIT_RUN_STEPS);
   Outcome theirs = run_once(arena, first->theirs.kernel, world, steps);
-  if (execution_errors(theirs.execution))
+  if (theirs.execution->is_stopped ||
+      execution_errors(theirs.execution) > execution_errors(first->theirs.execution))
     return *first;
   Run run = run_beside(arena, first->ours.kernel, theirs, world);
   if (is_wild)
     run.ours.lds = first->ours.lds;
-  return run_passes(&run) ? *first : run;
+  bool is_worse = run.comparison != COMPARISON_SAME || (run_passes(first) && !run_passes(&run));
+  return is_worse ? run : *first;
 }
 
 static void add_gap(Arena *arena, Run *run, const char *message) {
@@ -74,12 +76,12 @@ Run run_kernel(Arena *arena, const Kernel *kernel, const Kernel *other, Given gi
   defaults_choose(arena, other ? other : kernel, given, world);
   Run run = run_beside(
       arena, kernel, other ? run_once(arena, other, world, LIMIT_RUN_STEPS) : (Outcome){0}, world);
-  if (run.comparison == COMPARISON_SAME && run_passes(&run) && !values_only)
+  if (run.comparison == COMPARISON_SAME && !values_only)
     run = run_again(arena, &run, world->scale, true);
   // Short loops take other ways through a prologue and an epilogue.
   const uint32_t scales[] = {world->scale / 4, 0};
   for (size_t i = 0; i < COUNT_OF(scales) && world_has_open_bound(world); i++)
-    if (run.comparison == COMPARISON_SAME && run_passes(&run))
+    if (run.comparison == COMPARISON_SAME && run.world == world)
       run = run_again(arena, &run, scales[i], false);
   if (run.world != world || run.ours.execution->is_stopped || run.comparison > COMPARISON_SAME)
     return run;

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Expects kernels to store what plain llc's code does: under hints, under auto, and rescheduled.
 
-A kernel is a file of IR whose name has its processor, or the seed of a random one. It is skipped if
-plain llc's own code fails `iglp run`, as with a race, since what it stores is then open.
+A kernel is a file of IR whose name has its processor, or the seed of a random one. Where plain
+llc's own code has a race or a late result, ours may have one too, but must still store the same.
 """
 
 import argparse
@@ -28,10 +28,11 @@ def read_kernel(options, kernel):
 
 
 def faults(options, *arguments):
-    """What keeps the run from being a pass, or nothing."""
+    """What keeps the runs from being passes, as messages by kernel and kind."""
     report = run([options.iglp, "run", "--format=json", *arguments], None, (0, 1)).stdout
-    return [f"{finding['kind']}: {finding['message']}" for kernel in json.loads(report)["functions"]
-            for finding in kernel["findings"] if finding["severity"] == "error"]
+    return {(kernel["name"], finding["kind"]): f"{finding['kind']}: {finding['message']}"
+            for kernel in json.loads(report)["functions"] for finding in kernel["findings"]
+            if finding["severity"] == "error"}
 
 
 def build(options, way, ir, flags, plain, output):
@@ -53,17 +54,19 @@ def try_kernel(options, kernel):
             run([options.llc, *flags, "-o", plain], HINT_CALL.sub("", ir))
         except Failure as failure:
             return [("skipped", f"plain {failure}")]
-        if found := faults(options, plain):
-            return [("skipped", f"plain code fails: {found[0]}")]
-        outcomes = [("compared", "")]
+        own = faults(options, plain, "--against", plain, "--values-only")
+        failed = [message for (_, kind), message in own.items() if kind not in ("race", "late")]
+        if len(failed) == plain.read_text().count(".end_amdhsa_kernel"):
+            return [("skipped", f"plain code fails: {failed[0]}")]
+        outcomes = [("compared", ""), *[("faulty", message) for message in own.values()][:1]]
         for way in options.ways or WAYS:
             ours = folder / f"{way}.s"
             build(options, way, ir, flags, plain, ours)
             if ours.read_text() == plain.read_text():
                 continue
             outcomes.append((way, ""))
-            if found := faults(options, ours, "--against", plain):
-                outcomes.append(("WRONG", f"{way}: {found[-1]}"))
+            found = faults(options, ours, "--against", plain)
+            outcomes += [("WRONG", f"{way}: {found[key]}") for key in found if key not in own]
         return outcomes
 
 
@@ -92,8 +95,8 @@ def main():
                 if message:
                     print(f"{kernel}: {tally}: {message}", flush=True)
     changed = ", ".join(f"{total[way]} by {way}" for way in options.ways or WAYS)
-    print(f"{total['compared']} compared, {total['skipped']} skipped, {total['WRONG']} wrong; "
-          f"changed: {changed}")
+    print(f"{total['compared']} compared, {total['WRONG']} wrong, {total['skipped']} skipped, "
+          f"{total['faulty']} with faults of their own; changed: {changed}")
     return bool(total["WRONG"] or not total["compared"])
 
 
