@@ -132,10 +132,10 @@ static void judge(void *context, const Execution *execution, const Wave *wave,
                   const Action *action) {
   Tracer *tracer = context;
   uint32_t link = 0;
-  for (const Action *half = action; half; half = half->twin) {
-    judge_register(tracer, wave, half, &half->result, &link);
-    judge_register(tracer, wave, half, &half->flag, &link);
-  }
+  judge_register(tracer, wave, action, &action->result, &link);
+  judge_register(tracer, wave, action, &action->flag, &link);
+  if (action->twin)
+    judge_register(tracer, wave, action, &action->twin->result, &link);
   if (verb_is_access(action->verb) && action->verb != VERB_LOAD &&
       tracer->addresses.in_lds | tracer->addresses.in_scratch) {
     uint32_t written = writes_anew(tracer, wave, action) ? own_link(tracer, action, &link) : 0;
@@ -145,7 +145,7 @@ static void judge(void *context, const Execution *execution, const Wave *wave,
     tracer->last_link = own_link(tracer, action, &link);
 }
 
-static void trace(Tracer *tracer, const Outcome *outcome) {
+static void trace(Tracer *tracer, const RunOutcome *outcome) {
   Arena *arena = tracer->arena;
   Execution *execution = kernel_start(arena, outcome->kernel, outcome->execution->world, false);
   tracer->cells = NEW(arena, uint32_t, execution->wave_count *CELL_FIRST_VIRTUAL);
@@ -156,7 +156,7 @@ static void trace(Tracer *tracer, const Outcome *outcome) {
 }
 
 // An instruction that the chain passes in several trips is listed at the first.
-static InstructionChain explain(Arena *arena, const Outcome *storing, const Outcome *other,
+static InstructionChain explain(Arena *arena, const RunOutcome *storing, const RunOutcome *other,
                                 const Stored *store) {
   enum { LONGEST_CHAIN = 1000 };
   Arena *scratch = arena_scratch(arena);
@@ -180,7 +180,7 @@ static InstructionChain explain(Arena *arena, const Outcome *storing, const Outc
   return chain;
 }
 
-StoreDifference outcomes_compare(Arena *arena, const Outcome *ours, const Outcome *theirs) {
+StoreDifference outcomes_compare(Arena *arena, const RunOutcome *ours, const RunOutcome *theirs) {
   StoreDifference difference = {0};
   const Stores *own = &ours->execution->stores, *other = &theirs->execution->stores;
   for (uint32_t i = 0; i < own->words.count; i++) {

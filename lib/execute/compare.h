@@ -15,6 +15,6 @@ typedef struct StoreDifference {
 } StoreDifference;
 
 // Both runs had the same world, and have ended.
-StoreDifference outcomes_compare(Arena *arena, const Outcome *ours, const Outcome *theirs);
+StoreDifference outcomes_compare(Arena *arena, const RunOutcome *ours, const RunOutcome *theirs);
 
 #endif

@@ -134,7 +134,8 @@ static void forget_choices(World *world) {
   }
 }
 
-// For the world's workgroup. Choices are kept only if they do better than the scale alone.
+// For the world's workgroup. Choices are kept only if they do better than the scale alone, and
+// not by skipping the loop.
 static Score choose_values(Search *search) {
   enum { USUAL_SCALE = 1024 };
   World *world = search->world;
@@ -148,7 +149,7 @@ static Score choose_values(Search *search) {
     vary_each(search);
   }
   Score varied = choose_scale(search);
-  if (varied.is_enough || varied.points > plain.points)
+  if (varied.is_enough || (varied.has_trips && varied.points > plain.points))
     return varied;
   forget_choices(world);
   world->scale = scale;

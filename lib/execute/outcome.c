@@ -57,7 +57,7 @@ Reach execution_reach(const Execution *execution, const Kernel *kernel) {
 }
 
 static void add_routine(Arena *arena, const Routine *routine, const Visits *visits, Names *named,
-                        Outcome *outcome) {
+                        RunOutcome *outcome) {
   const Function *function = routine->function;
   bool has_started = false; // the code that stands in for preloading is meant not to run
   for (uint32_t b = 0; b < function->blocks.count; b++) {
@@ -83,8 +83,8 @@ static void add_routine(Arena *arena, const Routine *routine, const Visits *visi
   }
 }
 
-Outcome execution_outcome(const Execution *execution, const Kernel *kernel) {
-  Outcome outcome = {kernel, execution, .reach = execution_reach(execution, kernel)};
+RunOutcome execution_outcome(const Execution *execution, const Kernel *kernel) {
+  RunOutcome outcome = {kernel, execution, .reach = execution_reach(execution, kernel)};
   Names named = {.arena = execution->arena};
   for (uint32_t i = 0; i < execution->program->image->functions.count; i++)
     if (execution->visits[i])

@@ -20,16 +20,16 @@ typedef struct Unreached {
   uint32_t last_line;
 } Unreached;
 
-typedef struct Outcome {
+typedef struct RunOutcome {
   const Kernel *kernel;
   const Execution *execution;
   Reach reach;
   LIST(Unreached) unreached;
   LdsSiteList lds;      // all the accesses that ran
   StringList scrambled; // the opcodes that ran without semantics, but for matrix instructions
-} Outcome;
+} RunOutcome;
 
-Outcome execution_outcome(const Execution *execution, const Kernel *kernel);
+RunOutcome execution_outcome(const Execution *execution, const Kernel *kernel);
 
 uint32_t execution_errors(const Execution *execution);
 

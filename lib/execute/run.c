@@ -3,7 +3,7 @@
 #include "execute/execute.h"
 #include "support/limits.h"
 
-static Outcome run_once(Arena *arena, const Kernel *kernel, World *world, uint32_t most_steps) {
+static RunOutcome run_once(Arena *arena, const Kernel *kernel, World *world, uint32_t most_steps) {
   Execution *execution = kernel_start(arena, kernel, world, !world->is_wild);
   execute(execution, most_steps, NULL);
   return execution_outcome(execution, kernel);
@@ -11,7 +11,7 @@ static Outcome run_once(Arena *arena, const Kernel *kernel, World *world, uint32
 
 // The other kernel's faults are not ours, but one that stops it leaves nothing to compare. What is
 // only a warning is an error where the other kernel is free of it.
-static void add_findings(Arena *arena, Run *run, const Outcome *outcome) {
+static void add_findings(Arena *arena, Run *run, const RunOutcome *outcome) {
   const Execution *execution = outcome->execution, *other = run->theirs.execution;
   for (uint32_t i = 0; i < execution->findings.count; i++) {
     Finding finding = execution->findings.items[i];
@@ -25,7 +25,7 @@ static void add_findings(Arena *arena, Run *run, const Outcome *outcome) {
 }
 
 // `theirs` has run already, unless it is empty.
-static Run run_beside(Arena *arena, const Kernel *kernel, Outcome theirs, World *world) {
+static Run run_beside(Arena *arena, const Kernel *kernel, RunOutcome theirs, World *world) {
   Run run = {world, .ours = run_once(arena, kernel, world, LIMIT_RUN_STEPS), .theirs = theirs};
   run.arguments =
       arguments_describe(arena, world, (theirs.kernel ? theirs.kernel : kernel)->signature);
@@ -49,7 +49,7 @@ static Run run_again(Arena *arena, const Run *first, uint32_t scale, bool is_wil
   world->scale = scale;
   world->is_wild = is_wild;
   uint32_t steps = MINIMUM(MOST_GROWTH * first->theirs.execution->steps, LIMIT_RUN_STEPS);
-  Outcome theirs = run_once(arena, first->theirs.kernel, world, steps);
+  RunOutcome theirs = run_once(arena, first->theirs.kernel, world, steps);
   if (theirs.execution->is_stopped ||
       execution_errors(theirs.execution) > execution_errors(first->theirs.execution))
     return *first;
@@ -67,15 +67,16 @@ static void add_gap(Arena *arena, Run *run, const char *message) {
   run->comparison = run->comparison ? COMPARISON_INCONCLUSIVE : COMPARISON_NONE;
 }
 
-static bool misses_loop(const Outcome *outcome) {
+static bool misses_loop(const RunOutcome *outcome) {
   return outcome->execution && outcome->reach.has_matrix_loop && !outcome->reach.trips;
 }
 
 Run run_kernel(Arena *arena, const Kernel *kernel, const Kernel *other, Given given, World *world,
                bool values_only) {
   defaults_choose(arena, other ? other : kernel, given, world);
-  Run run = run_beside(
-      arena, kernel, other ? run_once(arena, other, world, LIMIT_RUN_STEPS) : (Outcome){0}, world);
+  Run run =
+      run_beside(arena, kernel,
+                 other ? run_once(arena, other, world, LIMIT_RUN_STEPS) : (RunOutcome){0}, world);
   if (run.comparison == COMPARISON_SAME && !values_only)
     run = run_again(arena, &run, world->scale, true);
   // Short loops take other ways through a prologue and an epilogue.

@@ -16,7 +16,7 @@ typedef enum Comparison {
 typedef struct Run {
   const World *world;
   ArgumentValueList arguments;
-  Outcome ours, theirs;
+  RunOutcome ours, theirs;
   Comparison comparison;
   StoreDifference difference;
   // Ours, then theirs, and then what keeps the run from being a pass, if nothing else does.

@@ -6,6 +6,8 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   // Outside the arena, so that ASan sees a read past the end.
@@ -28,6 +30,13 @@ void fuzz_require_outcome(bool accepted, const Diagnostics *diagnostics) {
   REQUIRE(accepted == !diagnostics->error_count);
   for (uint32_t i = 0; i < diagnostics->list.count; i++)
     REQUIRE(diagnostics->list.items[i].location.file && *diagnostics->list.items[i].message);
+}
+
+bool fuzz_suits_assembler(const char *bytes, size_t size) {
+  for (const char *at = bytes; *at; at++)
+    if (strncasecmp(at, ".inc", 4) == 0)
+      return false;
+  return strlen(bytes) == size;
 }
 
 RegionResult fuzz_schedule(Arena *arena, const Region *region, const Request *request,

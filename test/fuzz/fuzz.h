@@ -15,6 +15,10 @@ _Noreturn void fuzz_fail(const char *file, int line, const char *property);
 // A parser that refuses says why, and one that accepts has no complaint.
 void fuzz_require_outcome(bool accepted, const Diagnostics *diagnostics);
 
+// The tool refuses text with a NUL before it reaches the assembler, and .include and .incbin would
+// read whatever file the fuzzer names.
+bool fuzz_suits_assembler(const char *bytes, size_t size);
+
 // Schedules the region, and requires an order that the checker accepts. With `edges_complete`, the
 // checker must not have had to overrule the scheduler.
 RegionResult fuzz_schedule(Arena *arena, const Region *region, const Request *request,

@@ -7,15 +7,6 @@
 #include "verify/equivalence.h"
 
 #include <string.h>
-#include <strings.h>
-
-// .include and .incbin would read whatever file the fuzzer names.
-static bool reads_files(const char *bytes) {
-  for (; *bytes; bytes++)
-    if (strncasecmp(bytes, ".inc", 4) == 0)
-      return true;
-  return false;
-}
 
 static void require_shape(const Assembly *assembly, uint32_t index) {
   const Function *function = assembly->functions.items[index];
@@ -32,8 +23,7 @@ static void require_shape(const Assembly *assembly, uint32_t index) {
 }
 
 void fuzz_one(Arena *arena, const char *bytes, size_t size) {
-  // The tool refuses text with a NUL before it reaches the loader.
-  if (strlen(bytes) != size || reads_files(bytes))
+  if (!fuzz_suits_assembler(bytes, size))
     return;
   Diagnostics diagnostics = {.arena = arena};
   const char *cpu = strstr(bytes, ".amdgcn_target") ? NULL : "gfx942";

@@ -42,7 +42,7 @@ static const char *describe_value(Arena *arena, const Stored *stored) {
 Finding difference_as_finding(Arena *arena, const Run *run) {
   const Stored *ours = run->difference.ours, *theirs = run->difference.theirs;
   const Stored *first = ours ? ours : theirs, *second = ours ? theirs : NULL;
-  const Outcome *opposite = ours ? &run->theirs : &run->ours;
+  const RunOutcome *opposite = ours ? &run->theirs : &run->ours;
   const char *where = opposite->kernel->program->image->path;
   if (second)
     where = arena_format(arena, "%s:%u", where, second->instruction->location.line);

@@ -19,7 +19,7 @@ static json_t *pack_arguments(Arena *arena, ArgumentValueList arguments) {
   return array;
 }
 
-static json_t *pack_unreached(Arena *arena, const Outcome *outcome) {
+static json_t *pack_unreached(Arena *arena, const RunOutcome *outcome) {
   json_t *array = json_array();
   for (uint32_t i = 0; i < outcome->unreached.count; i++) {
     const Unreached *block = &outcome->unreached.items[i];
@@ -48,7 +48,7 @@ static json_t *pack_findings(Arena *arena, const Run *run) {
 
 static json_t *pack_run(Arena *arena, const Run *run) {
   static const char *const comparisons[] = {NULL, "same", "different", "inconclusive"};
-  const Outcome *ours = &run->ours;
+  const RunOutcome *ours = &run->ours;
   const Execution *execution = ours->execution;
   json_t *packed = json_pack(
       "{so sb so so si so si si so so so so so}", "name",

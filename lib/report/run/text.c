@@ -26,7 +26,7 @@ static void print_launch(Report *report, const Run *run) {
     report_wrapped(report, 2, 4, "arguments: %s", text_string(&values));
 }
 
-static void print_coverage(Report *report, const Outcome *outcome) {
+static void print_coverage(Report *report, const RunOutcome *outcome) {
   Arena *arena = report->text.arena;
   const Execution *execution = outcome->execution;
   Reach reach = outcome->reach;
