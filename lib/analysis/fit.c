@@ -158,10 +158,14 @@ static void refine(Fitter *fitter) {
   }
 }
 
-static bool path_has(const Path *path, Kind kind) {
-  for (uint32_t i = 0; i < path->count; i++)
-    if (path->instructions[i]->opcode->kind == kind)
+// Whether the figure has a say in any access of the path.
+static bool path_needs(const Path *path, Fitted figure) {
+  for (uint32_t i = 0; i < path->count; i++) {
+    const Opcode *opcode = path->instructions[i]->opcode;
+    if (figure == FITTED_CONFLICTS ? opcode->kind == KIND_LDS && !opcode->conflict
+                                   : opcode->kind == KIND_GLOBAL)
       return true;
+  }
   return false;
 }
 
@@ -181,8 +185,7 @@ Fit fit_machine(Arena *arena, const Machine *machine, const MeasuredKernel *kern
   Point start = {0};
   for (Fitted figure = 0; figure < FITTED_COUNT; figure++) {
     uint32_t value = start.figures[figure] = *figure_in(&gpu, figure);
-    bool moves = !(held & 1U << figure) &&
-                 path_has(&loop->path, figure == FITTED_CONFLICTS ? KIND_LDS : KIND_GLOBAL);
+    bool moves = !(held & 1U << figure) && path_needs(&loop->path, figure);
     fitter.least[figure] = moves ? MINIMUM(fitter.least[figure], value) : value;
     fitter.most[figure] = moves ? MAXIMUM(fitter.most[figure], value) : value;
   }
