@@ -194,10 +194,20 @@ Analysis analyze_function(Arena *arena, const Machine *machine, const Function *
   Analysis analysis = {.name = function->name,
                        .location = function->location,
                        .machine = machine,
-                       .allocated = usage_allocated(function)};
+                       .allocated = usage_allocated(function),
+                       .size = function->instructions.count,
+                       .unread = function_unread(function)};
   analysis.occupancy = MINIMUM(machine_allocated_occupancy(machine, function, analysis.allocated),
                                machine_workgroup_occupancy(machine, function));
   analysis.launch = launch_find(machine, function, analysis.allocated);
+  // llc's figure leaves out that LDS is handed out in granules.
+  uint32_t simds = gpu_figures(machine)->simds_per_cu;
+  if (analysis.launch.limit && analysis.launch.lds_bytes &&
+      analysis.launch.workgroup_basis != BASIS_ASSUMED)
+    analysis.occupancy =
+        MINIMUM(analysis.occupancy, (analysis.launch.launch.waves + simds - 1) / simds);
+  if (analysis.unread)
+    return analysis;
   Arena *scratch = arena_scratch(arena);
   Analyzer analyzer = analyzer_create(scratch, &analysis, function);
   survey(arena, analyzer.model, function->opcodes, function->instructions.items, analyzer.live,

@@ -55,9 +55,10 @@ typedef struct Analysis {
   const Stretch *hot; // NULL if no loop has a matrix instruction
   Pressure allocated; // up to the highest register that is named; for virtual ones, as `peak`
   Pressure peak;      // live at once
-  uint32_t occupancy; // waves on a SIMD, as llc counts them
+  uint32_t occupancy; // waves on the fullest SIMD
   Occupancy launch;   // at which it is modelled
   uint32_t spills;
+  uint32_t size, unread; // instructions, and as function_unread; with any unread, it has no figures
   LIST(const Instruction *) unsupported; // the first of each opcode that the model cannot time
   const char *dispatch;                  // the thread trace that it is from, or NULL
 } Analysis;

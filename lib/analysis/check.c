@@ -5,6 +5,7 @@
 #include "isa/operands.h"
 #include "isa/print.h"
 #include "machine/gpu.h"
+#include "machine/hazards/backing.h"
 #include "machine/hazards/flights.h"
 #include "machine/waits/flow_feasible.h"
 #include "support/names.h"
@@ -91,16 +92,25 @@ static const char *describe_hazard(const CodeChecker *checker, Hazard hazard) {
                       hazard.cautious ? ", though LLVM 22 asks for fewer" : "");
 }
 
-static void report(CodeChecker *checker, Finding finding, bool backed) {
+// `doubt` says why the finding may be no fault, or is NULL.
+static void report(CodeChecker *checker, Finding finding, const char *doubt) {
   // The writer of assembly keeps the order that rule R8 rests on, and does not mend its breaches.
   Mending strict_from = strcmp(finding.rule, "R8") == 0 ? MEND_CAUTIOUS : MEND_USUAL;
-  if (!backed && checker->flow.mending < strict_from) {
+  if (doubt && checker->flow.mending < strict_from) {
     finding.severity = SEVERITY_WARNING;
-    finding.message = arena_format(checker->arena, "%s, %s", finding.message,
-                                   strcmp(finding.rule, "G24") == 0 ? "if XNACK is on"
-                                                                    : "by a rule of LLVM's alone");
+    finding.message = arena_format(checker->arena, "%s, %s", finding.message, doubt);
   }
   APPEND(checker->arena, &checker->findings, finding);
+}
+
+static const char llvm_alone[] = "by a rule of LLVM's alone";
+
+static const char *hazard_doubt(Hazard hazard) {
+  if (hazard.backed)
+    return NULL;
+  if (hazard.outlasted)
+    return "though the matrix pipe holds up the code between for that long";
+  return hazard.rule->relation == RELATION_TRACKED ? "if XNACK is on" : llvm_alone;
 }
 
 static void report_hazard(CodeChecker *checker, const Instruction *instruction, Hazard hazard) {
@@ -111,8 +121,9 @@ static void report_hazard(CodeChecker *checker, const Instruction *instruction, 
                          : quote_needs(checker, hazard_cure(checker->flow.hazards, hazard));
   report(checker,
          (Finding){FINDING_HAZARD, SEVERITY_ERROR, hazard.rule->id, instruction, hazard.producer,
-                   describe_hazard(checker, hazard), insertion(checker, cure, instruction)},
-         hazard.backed);
+                   describe_hazard(checker, hazard), insertion(checker, cure, instruction),
+                   hazard_authority(checker->machine, hazard)},
+         hazard_doubt(hazard));
 }
 
 // `all` is what the instruction lacks, and `backed` the part of that which is surely a fault.
@@ -163,10 +174,15 @@ static void report_wait(CodeChecker *checker, const Instruction *instruction,
                            "stores before the write-back of line %u has ended: it needs %s(%u)",
                            load->location.line, name, loads->wait.count[counter]);
   }
+  bool backed = loads->backed >> counter & 1;
+  const char *doubt = loads->crowded_out >> counter & 1
+                          ? "though more operations have followed than the counter can hold"
+                          : llvm_alone;
   report(checker,
          (Finding){FINDING_WAIT, SEVERITY_ERROR, rule, instruction, load, message,
-                   wait_mend(checker, instruction, counter, loads->wait.count[counter])},
-         loads->backed >> counter & 1);
+                   wait_mend(checker, instruction, counter, loads->wait.count[counter]),
+                   backed ? AUTHORITY_GUIDE : AUTHORITY_LLVM},
+         backed ? NULL : doubt);
 }
 
 static void report_lack(CodeChecker *checker, const Instruction *instruction, const Lack *lack) {
@@ -209,7 +225,7 @@ static void report_dma(CodeChecker *checker, const Instruction *read, const Inst
                    arena_format(checker->arena,
                                 "reads LDS, and nothing %s waits for the LDS-DMA of line %u", where,
                                 dma->location.line),
-                   insertion(checker, wait, read)});
+                   insertion(checker, wait, read), AUTHORITY_GUIDE});
 }
 
 static bool is_dma(const Instruction *instruction) {
@@ -284,8 +300,24 @@ static void check_blocks(CodeChecker *checker, uint32_t options) {
     check_block(checker, b, options & CHECK_EXCESS);
 }
 
+uint32_t check_grading(const Assembly *assembly) {
+  return CHECK_GRADED | (strstr(assembly->target_id, ":xnack+") ? CHECK_XNACK_ON : 0);
+}
+
+static FindingList refuse_unread(Arena *arena, const Function *function) {
+  Finding finding = {FINDING_UNMODELLED, SEVERITY_ERROR,
+                     .message =
+                         arena_format(arena,
+                                      "not checked: %u of its %u instructions are not "
+                                      "understood; is the processor right?",
+                                      function_unread(function), function->instructions.count)};
+  return (FindingList){COPY(arena, Finding, &finding, 1), 1, 1};
+}
+
 FindingList check_function(Arena *arena, const Machine *machine, const Function *function,
                            uint32_t options) {
+  if (options & CHECK_GRADED && function_unread(function))
+    return refuse_unread(arena, function);
   Arena *scratch = arena_scratch(arena);
   Mending mending = options & CHECK_GRADED ? MEND_BACKED : MEND_USUAL;
   CodeChecker start = {arena, machine, function,
@@ -309,31 +341,34 @@ FindingList check_function(Arena *arena, const Machine *machine, const Function 
 
 // Lines differ between two files, so a finding is known by its rule and its instruction.
 static const char *identity_of(Arena *arena, const Finding *finding) {
-  return arena_format(arena, "%s %s", finding->rule,
+  return arena_format(arena, "%s %d %s", finding->rule, finding->severity,
                       instruction_describe(arena, finding->instruction));
 }
 
 // Rule C7 names whichever read comes first, and an edit may change that.
-static bool is_graded(const Finding *finding) {
-  return finding->rule && finding->severity == SEVERITY_WARNING && strcmp(finding->rule, "C7") != 0;
+static bool is_comparable(const Finding *finding) {
+  return finding->rule && strcmp(finding->rule, "C7") != 0;
 }
 
-void findings_raise_new(Arena *arena, FindingList findings, FindingList original) {
+const bool *findings_raise_new(Arena *arena, FindingList findings, FindingList original) {
   Names known = {.arena = arena};
+  bool *is_new = NEW(arena, bool, findings.count);
   for (uint32_t i = 0; i < original.count; i++)
-    if (is_graded(&original.items[i])) {
+    if (is_comparable(&original.items[i])) {
       const char *identity = identity_of(arena, &original.items[i]);
       uint32_t count = names_find(&known, identity);
       names_set(&known, identity, count == NONE ? 1 : count + 1);
     }
   for (uint32_t i = 0; i < findings.count; i++) {
-    if (!is_graded(&findings.items[i]))
+    if (!is_comparable(&findings.items[i]))
       continue;
     const char *identity = identity_of(arena, &findings.items[i]);
     uint32_t count = names_find(&known, identity);
-    if (count && count != NONE)
-      names_set(&known, identity, count - 1);
-    else
+    is_new[i] = !count || count == NONE;
+    if (is_new[i])
       findings.items[i].severity = SEVERITY_ERROR;
+    else
+      names_set(&known, identity, count - 1);
   }
+  return is_new;
 }

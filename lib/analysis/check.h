@@ -4,6 +4,7 @@
 
 #include "analysis/finding.h"
 #include "machine/machine.h"
+#include "program/assembly.h"
 
 typedef enum CheckOption {
   CHECK_EXCESS = 1 << 0,   // list the findings of that kind too
@@ -14,12 +15,21 @@ typedef enum CheckOption {
   CHECK_XNACK_ON = 1 << 3, // the target says so, and does not merely allow it
 } CheckOption;
 
+// The options by which a person's file is judged.
+uint32_t check_grading(const Assembly *assembly);
+
 // In the order of the instructions.
 FindingList check_function(Arena *arena, const Machine *machine, const Function *function,
                            uint32_t options);
 
-// Makes errors of the warnings about a rule that the original of an edited function does not have.
-void findings_raise_new(Arena *arena, FindingList findings, FindingList original);
+// The same for the selected functions of a file, each with its callees. The result is by function:
+// one that is not selected may still get what a caller causes in it.
+FindingList *check_with_calls(Arena *arena, const Machine *machine, FunctionList functions,
+                              const bool *selected, uint32_t options);
+
+// Says for each breach of a rule whether the original of an edited function lacks it, and makes
+// errors of those.
+const bool *findings_raise_new(Arena *arena, FindingList findings, FindingList original);
 
 uint32_t findings_count(FindingList findings, Severity severity);
 

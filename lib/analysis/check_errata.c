@@ -39,5 +39,5 @@ void check_errata(Arena *arena, const Errata *errata, const Instruction *instruc
                                            "the amount of this 64-bit shift is in v%u, which %s "
                                            "the last allocated VGPR",
                                            amount->cell, last ? "is" : "may be"),
-                   .mend = "keep the amount in another register"});
+                   .mend = "keep the amount in another register", .source = AUTHORITY_WORKAROUND});
 }

@@ -3,6 +3,7 @@
 #define IGLP_ANALYSIS_FINDING_H
 
 #include "isa/instruction.h"
+#include "machine/hazards/authority.h"
 #include "support/diagnostics.h"
 
 typedef enum FindingKind {
@@ -28,8 +29,18 @@ typedef struct Finding {
   const Instruction *producer; // the earlier instruction behind it, or NULL
   const char *message;
   const char *mend; // NULL if there is none to offer
+  Authority source; // whose rule it is
 } Finding;
 
 typedef LIST(Finding) FindingList;
+
+// Such as "hazard".
+const char *finding_kind_name(FindingKind kind);
+
+// Its rule, or if it has none, its kind.
+const char *finding_rule(const Finding *finding);
+
+// Whether finding_rule can give this for an error or a warning of `check`.
+bool finding_rule_exists(const char *name);
 
 #endif

@@ -120,9 +120,12 @@ static int64_t immediate_at(const Instruction *instruction, uint32_t index, int6
   return instruction->operands[index].value;
 }
 
-// SDWA operands end with dst_sel, dst_unused, and a selector for each of one or two sources.
+// SDWA operands end with dst_sel, dst_unused, and a selector for each of one or two sources. The
+// conversions from fp8 have only the last, and always write whole registers.
 static bool selects_part_by_sdwa(const Instruction *instruction) {
   uint32_t count = explicit_count(instruction);
+  if (count < 7)
+    return false;
   uint32_t sources = count >= 10 ? 2 : 1;
   return immediate_at(instruction, count - sources - 2, SDWA_WHOLE_REGISTER) != SDWA_WHOLE_REGISTER;
 }
@@ -133,6 +136,12 @@ static bool selects_source_half(const Instruction *instruction) {
     if (instruction->operands[i + 1].count && immediate_at(instruction, i, 0) & SELECTS_HIGH_SOURCE)
       return true;
   return false;
+}
+
+bool instruction_shifts_result(const Instruction *instruction) {
+  return instruction->opcode->selection != SELECTION_ALWAYS || instruction->opcode->parts.count ||
+         immediate_at(instruction, 1, 0) & SELECTS_HIGH_RESULT ||
+         immediate_at(instruction, 5, 0) & SELECTS_HIGH_SOURCE;
 }
 
 Role instruction_write_role(const Instruction *instruction) {

@@ -20,6 +20,11 @@ static inline const Operand *instruction_source(const Instruction *instruction, 
   return &instruction->operands[!compares + number];
 }
 
+// What a jump or a call takes its target from.
+static inline const Operand *instruction_target(const Instruction *instruction) {
+  return &instruction->operands[instruction_has_result(instruction)];
+}
+
 // C of a dense MFMA, if that is in registers; otherwise NULL.
 const Operand *instruction_addend(const Instruction *instruction);
 
@@ -59,6 +64,9 @@ typedef enum Role {
 // The roles of register operand `index` when it is read, and of any operand that is written.
 Role instruction_read_role(const Instruction *instruction, uint32_t index);
 Role instruction_write_role(const Instruction *instruction);
+
+// Of one that writes part of a register: false for a conversion to fp4 that takes the lowest byte.
+bool instruction_shifts_result(const Instruction *instruction);
 
 enum { HARDWARE_MODE = 1, HARDWARE_TRAP_STATUS = 3, HARDWARE_SCHEDULING_MODE = 26 };
 

@@ -1,5 +1,6 @@
 #include "load/input.h"
 
+#include "load/disassembly.h"
 #include "support/file.h"
 #include "support/text.h"
 
@@ -10,10 +11,11 @@ typedef struct Sign {
   InputKind kind;
 } Sign;
 
-static const Sign magic_numbers[] = {{"BC\xC0\xDE", INPUT_BITCODE},
-                                     {"\xDE\xC0\x17\x0B", INPUT_BITCODE},
-                                     {"\177ELF", INPUT_OBJECT},
-                                     {"__CLANG_OFFLOAD_BUNDLE__", INPUT_OBJECT}};
+static const Sign magic_numbers[] = {
+    {"BC\xC0\xDE", INPUT_BITCODE}, {"\xDE\xC0\x17\x0B", INPUT_BITCODE},
+    {"\177ELF", INPUT_OBJECT},     {"__CLANG_OFFLOAD_BUNDLE__", INPUT_OBJECT},
+    {"CCOB\1", INPUT_OBJECT},      {"CCOB\2", INPUT_OBJECT},
+    {"CCOB\3", INPUT_OBJECT},      {"\x10\xFF\x10\xAD", INPUT_OBJECT}};
 
 static const Sign extensions[] = {
     {".ll", INPUT_IR},           {".llir", INPUT_IR},    {".bc", INPUT_BITCODE},
@@ -41,6 +43,8 @@ static InputKind tell_kind(const char *path, const char *bytes) {
   if (strcmp(slash ? slash + 1 : path, "code.json") == 0)
     return INPUT_TRACE;
   const Sign *sign = sign_at(bytes, magic_numbers, COUNT_OF(magic_numbers));
+  if (!sign && disassembly_is(bytes))
+    return INPUT_DISASSEMBLY;
   const char *extension = strrchr(path, '.');
   for (size_t i = 0; !sign && extension && i < COUNT_OF(extensions); i++)
     if (strcmp(extension, extensions[i].text) == 0)
@@ -88,7 +92,8 @@ bool input_is_folder(const char *path, Input *input) {
 }
 
 const char *input_kind_name(InputKind kind) {
-  static const char *const names[] = {"LLVM IR",  "LLVM bitcode",   "machine IR",    ".dag text",
-                                      "assembly", "an object file", "a thread trace"};
+  static const char *const names[] = {"LLVM IR",        "LLVM bitcode", "machine IR",
+                                      ".dag text",      "assembly",     "an object file",
+                                      "a thread trace", "a disassembly"};
   return names[kind];
 }

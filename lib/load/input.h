@@ -10,8 +10,9 @@ typedef enum InputKind {
   INPUT_MIR,
   INPUT_DAG,
   INPUT_ASSEMBLY,
-  INPUT_OBJECT,
-  INPUT_TRACE, // a thread trace: a folder, or one of its files
+  INPUT_OBJECT, // or a file that holds some
+  INPUT_TRACE,  // a thread trace: a folder, or one of its files
+  INPUT_DISASSEMBLY,
 } InputKind;
 
 typedef struct Input {

@@ -156,7 +156,10 @@ static bool apply_data_layout(Module *module) {
 static bool create_target(Module *module) {
   if (!*LLVMGetTarget(module->code))
     LLVMSetTarget(module->code, hexagon_is_cpu(module->cpu) ? "hexagon" : USUAL_TRIPLE);
-  const char *triple = LLVMGetTarget(module->code);
+  const char *given = arena_format(module->arena, "%s", LLVMGetTarget(module->code));
+  const char *triple = triple_as_known(module->arena, given);
+  if (triple != given)
+    LLVMSetTarget(module->code, triple);
   LLVMTargetRef target = NULL;
   if (!is_our_target(triple) || LLVMGetTargetFromTriple(triple, &target, NULL))
     return diagnose(module->diagnostics, SEVERITY_ERROR, whole_input(module),

@@ -2,7 +2,7 @@
 #ifndef IGLP_PROGRAM_ASSEMBLY_H
 #define IGLP_PROGRAM_ASSEMBLY_H
 
-#include "program/function.h"
+#include "program/image.h"
 
 // Where an instruction stands in the text. Instruction.text is LLVM's own spelling of it, with
 // every .set symbol resolved, and so means the same anywhere in the file.
@@ -18,29 +18,28 @@ typedef struct Origin {
   // Its statement also makes something that is no instruction, such as a label or an assignment,
   // or it includes a file. Its instructions' text therefore cannot replace it.
   bool irreplaceable;
+  bool encoded; // it is written as numbers, or it branches by a distance and not to a label
 } Origin;
-
-typedef struct Extent {
-  uint32_t section, size;
-  uint64_t offset;
-} Extent;
-
-typedef LIST(Extent) ExtentList;
 
 typedef struct Assembly {
   const char *path;
   const char *cpu;
   const char *target_id; // the processor with its settings, as in "gfx942:xnack-"
+  bool is_generic;       // the file is for a family, and nobody said that `cpu` is the one
   bool xnack;            // may be on
   uint32_t wave_size;    // 32 or 64
   FunctionList functions;
-  // By function, then by Instruction.id: how many instructions the assembler or the disassembler
-  // met before this one. NONE for data in text, and for hints.
+  // By function, then by Instruction.id: an index of `extents`. NONE for data in text, and for
+  // hints.
   uint32_t **serials;
+  // Empty for text that has not been assembled. Its serials then count what the assembler will
+  // meet.
+  ExtentList extents;
   // For an object only.
   const char *object;
   size_t object_size;
-  ExtentList extents; // by serial
+  const char *file; // of which the object is all or a part; NULL if it was compressed
+  size_t file_size;
   // For text only; NULL for an object.
   const char *text;
   size_t length;

@@ -28,6 +28,16 @@ typedef struct VirtualRegister {
   RegisterFile file;
 } VirtualRegister;
 
+// A place in the file's code whose address an instruction makes: s_getpc_b64 with the additions
+// behind it, or a direct call.
+typedef struct Reference {
+  uint32_t instruction;
+  const struct Function *function;
+  uint32_t block;
+} Reference;
+
+typedef LIST(Reference) ReferenceList;
+
 typedef struct Function {
   const char *name;
   Location location;
@@ -36,6 +46,7 @@ typedef struct Function {
   HintList hints; // by position
   LIST(Block) blocks;
   LIST(Loop) loops;
+  ReferenceList references;        // in final code
   LIST(VirtualRegister) registers; // empty after register allocation
   uint32_t cell_count;             // CELL_FIRST_VIRTUAL at least
   bool is_kernel;                  // in final code: a descriptor or the metadata says so
@@ -49,6 +60,9 @@ typedef LIST(Function *) FunctionList;
 
 // From the blocks' successors, fills in their predecessors and the loops.
 void function_find_loops(Arena *arena, Function *function);
+
+// How many of its instructions are not understood, if that is most of them; otherwise 0.
+uint32_t function_unread(const Function *function);
 
 // The innermost loop with the most matrix instructions, or NONE if no loop has any.
 uint32_t function_hot_loop(const Function *function);

@@ -1,5 +1,6 @@
 #include "program/image.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 bool relocation_is_relative(const Relocation *relocation) {
@@ -17,6 +18,24 @@ Section *image_descriptor_section(const Image *image, const Symbol *symbol) {
                  section->size - symbol->offset >= DESCRIPTOR_SIZE
              ? section
              : NULL;
+}
+
+bool image_holds(const Image *image, Extent extent) {
+  return extent.section < image->sections.count && image->sections.items[extent.section].bytes &&
+         extent.offset + extent.size <= image->sections.items[extent.section].size;
+}
+
+static int compare_slots(const void *first, const void *second) {
+  const Slot *a = first, *b = second;
+  return (a->offset > b->offset) - (a->offset < b->offset);
+}
+
+void image_sort_slots(Image *image) {
+  for (uint32_t i = 0; i < image->sections.count; i++) {
+    Section *section = &image->sections.items[i];
+    if (section->slots.count)
+      qsort(section->slots.items, section->slots.count, sizeof(Slot), compare_slots);
+  }
 }
 
 // Each of the items has an offset, `field` bytes from its start, and they are in its order.

@@ -4,15 +4,7 @@
 #define IGLP_PROGRAM_IMAGE_H
 
 #include "program/function.h"
-
-typedef struct Symbol {
-  const char *name;
-  uint32_t section; // NONE if it is undefined or absolute
-  uint64_t offset;  // in its section, or else its value
-  uint64_t size;
-  uint32_t attributes; // type, binding and visibility
-  bool is_function, is_global;
-} Symbol;
+#include "program/symbol.h"
 
 typedef struct Relocation {
   uint64_t offset;
@@ -35,7 +27,7 @@ typedef struct Slot {
 typedef struct Section {
   const char *name;
   uint8_t *bytes; // NULL if the file holds none
-  uint64_t size, address, flags, alignment;
+  uint64_t size, address, flags, alignment, file_offset;
   bool is_code;
   bool is_inert;                // debug information, comments and the linker's own tables
   LIST(Relocation) relocations; // by offset
@@ -69,6 +61,14 @@ typedef struct Address {
   uint64_t offset;
 } Address;
 
+// The place of some bytes.
+typedef struct Extent {
+  uint32_t section, size;
+  uint64_t offset;
+} Extent;
+
+typedef LIST(Extent) ExtentList;
+
 // Offsets in a kernel descriptor.
 enum {
   DESCRIPTOR_LDS = 0,
@@ -86,6 +86,12 @@ Section *image_descriptor_section(const Image *image, const Symbol *symbol);
 
 // Whether the field holds a distance from its own address.
 bool relocation_is_relative(const Relocation *relocation);
+
+// Whether the file has all those bytes.
+bool image_holds(const Image *image, Extent extent);
+
+// Subsections are not laid out in the text's order.
+void image_sort_slots(Image *image);
 
 // The first that starts at the offset or after it, or their count.
 uint32_t section_slot_from(const Section *section, uint64_t offset);

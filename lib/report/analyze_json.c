@@ -2,6 +2,7 @@
 #include "machine/gpu.h"
 #include "report/analyze.h"
 #include "report/json.h"
+#include "report/name.h"
 #include "report/run/conflicts.h"
 
 static json_t *registers_json(Pressure pressure) {
@@ -112,6 +113,11 @@ static json_t *stretch_json(Arena *arena, const Analysis *analysis, const Stretc
 }
 
 static json_t *analysis_json(Arena *arena, const Analysis *analysis) {
+  json_t *short_name = report_json_string(arena, name_short(arena, analysis->name));
+  if (analysis->unread)
+    return json_pack("{so so si s[] sn}", "name", report_json_string(arena, analysis->name),
+                     "short_name", short_name, "not_understood", (int)analysis->unread, "loops",
+                     "straight");
   json_t *loops = json_array(), *unsupported = json_array(), *straight = json_null();
   for (uint32_t i = 0; i < analysis->stretches.count; i++) {
     const Stretch *stretch = &analysis->stretches.items[i];
@@ -123,10 +129,11 @@ static json_t *analysis_json(Arena *arena, const Analysis *analysis) {
   for (uint32_t i = 0; i < analysis->unsupported.count; i++)
     json_array_append_new(unsupported, instruction_json(arena, analysis->unsupported.items[i]));
   json_t *packed = json_pack(
-      "{so so so so si si so so so}", "name", report_json_string(arena, analysis->name), "launch",
-      launch_json(&analysis->launch), "allocated", registers_json(analysis->allocated), "live",
-      registers_json(analysis->peak), "occupancy", (int)analysis->occupancy, "spills",
-      (int)analysis->spills, "unsupported", unsupported, "loops", loops, "straight", straight);
+      "{so so so so so si si so so so}", "name", report_json_string(arena, analysis->name),
+      "short_name", short_name, "launch", launch_json(&analysis->launch), "allocated",
+      registers_json(analysis->allocated), "live", registers_json(analysis->peak), "occupancy",
+      (int)analysis->occupancy, "spills", (int)analysis->spills, "unsupported", unsupported,
+      "loops", loops, "straight", straight);
   if (analysis->dispatch)
     json_object_set_new(packed, "dispatch", report_json_string(arena, analysis->dispatch));
   return packed;

@@ -2,6 +2,7 @@
 
 #include "isa/print.h"
 #include "machine/gpu.h"
+#include "report/name.h"
 #include "report/run/conflicts.h"
 #include "support/repeats.h"
 
@@ -190,8 +191,14 @@ void report_analyses_text(Report *report, const char *input, AnalysisList analys
   for (const Analysis *analysis = analyses.items; analysis < analyses.items + analyses.count;
        analysis++) {
     text_print(&report->text, "\n");
-    report_wrapped(report, 0, 2, "%s: %s; %u wave%s a SIMD; %u spills and reloads",
-                   report_styled(report, STYLE_HEADING, report_printable(arena, analysis->name)),
+    const char *name = report_styled(report, STYLE_HEADING, name_printable(arena, analysis->name));
+    if (analysis->unread) {
+      report_wrapped(report, 0, 2,
+                     "%s: no figures, since %u of its %u instructions are not understood", name,
+                     analysis->unread, analysis->size);
+      continue;
+    }
+    report_wrapped(report, 0, 2, "%s: %s; %u wave%s a SIMD; %u spills and reloads", name,
                    registers_text(arena, analysis->allocated), analysis->occupancy,
                    plural(analysis->occupancy), analysis->spills);
     if (analysis->dispatch && strcmp(analysis->dispatch, input) != 0)

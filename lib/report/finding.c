@@ -1,31 +1,11 @@
 #include "report/finding.h"
 
 #include "isa/print.h"
+#include "report/name.h"
 
-static const char *const kind_names[] = {
-    [FINDING_HAZARD] = "hazard",
-    [FINDING_WAIT] = "wait",
-    [FINDING_DIFFERENCE] = "difference",
-    [FINDING_UNMODELLED] = "unmodelled",
-    [FINDING_EXCESS] = "excess",
-    [FINDING_LATE] = "late",
-    [FINDING_RACE] = "race",
-    [FINDING_BARRIER] = "barrier",
-    [FINDING_BOUNDS] = "bounds",
-    [FINDING_ENDLESS] = "endless",
-    [FINDING_UNREACHED] = "unreached",
-};
-
-static const struct {
-  const char *name;
-  Style style;
-} severities[] = {
-    [SEVERITY_NOTE] = {"note", STYLE_FAINT},
-    [SEVERITY_WARNING] = {"warning", STYLE_DOUBTFUL},
-    [SEVERITY_ERROR] = {"error", STYLE_BAD},
-};
-
-const char *severity_name(Severity severity) { return severities[severity].name; }
+static const Style styles[] = {[SEVERITY_NOTE] = STYLE_FAINT,
+                               [SEVERITY_WARNING] = STYLE_DOUBTFUL,
+                               [SEVERITY_ERROR] = STYLE_BAD};
 
 void report_instruction(Report *report, const Instruction *instruction) {
   Arena *arena = report->text.arena;
@@ -43,14 +23,15 @@ void report_finding(Report *report, const Function *function, const Finding *fin
   if (location.column)
     text_print(text, "%u:", location.column);
   text_print(text, " %s: in %s: %s",
-             report_styled(report, severities[finding->severity].style,
-                           severities[finding->severity].name),
-             report_printable(arena, function->name), report_printable(arena, finding->message));
+             report_styled(report, styles[finding->severity], severity_name(finding->severity)),
+             name_printable(arena, function->name), report_printable(arena, finding->message));
   text_print(text, "%s\n", finding->rule ? arena_format(arena, " [%s]", finding->rule) : "");
   report_instruction(report, finding->producer);
   report_instruction(report, finding->instruction);
   if (finding->mend)
     text_print(text, "   mend: %s\n", finding->mend);
+  if (finding->source)
+    text_print(text, "   from: %s\n", authority_name(finding->source));
 }
 
 json_t *report_json_instruction(Arena *arena, const Instruction *instruction) {
@@ -62,8 +43,9 @@ json_t *report_json_instruction(Arena *arena, const Instruction *instruction) {
 }
 
 json_t *report_json_finding(Arena *arena, const Finding *finding) {
-  return json_pack("{ss ss ss? so so so ss?}", "kind", kind_names[finding->kind], "severity",
-                   severities[finding->severity].name, "rule", finding->rule, "instruction",
+  return json_pack("{ss ss ss? ss? so so so ss?}", "kind", finding_kind_name(finding->kind),
+                   "severity", severity_name(finding->severity), "rule", finding->rule, "source",
+                   authority_name(finding->source), "instruction",
                    report_json_instruction(arena, finding->instruction), "producer",
                    report_json_instruction(arena, finding->producer), "message",
                    report_json_string(arena, finding->message), "mend", finding->mend);

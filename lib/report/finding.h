@@ -6,8 +6,6 @@
 #include "program/function.h"
 #include "report/json.h"
 
-const char *severity_name(Severity severity);
-
 // A line of a listing. Does nothing for NULL.
 void report_instruction(Report *report, const Instruction *instruction);
 void report_finding(Report *report, const Function *function, const Finding *finding);

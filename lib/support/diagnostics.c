@@ -16,8 +16,12 @@ bool diagnose(Diagnostics *diagnostics, Severity severity, Location location, co
   return false;
 }
 
+const char *severity_name(Severity severity) {
+  static const char *const names[] = {"note", "warning", "error"};
+  return names[severity];
+}
+
 const char *diagnostic_format(Arena *arena, const Diagnostic *diagnostic) {
-  static const char *const severities[] = {"note", "warning", "error"};
   Location location = diagnostic->location;
   Text text = {.arena = arena};
   text_print(&text, "%s:", location.file ? location.file : "iglp");
@@ -25,6 +29,6 @@ const char *diagnostic_format(Arena *arena, const Diagnostic *diagnostic) {
     text_print(&text, "%u:", location.line);
   if (location.line && location.column)
     text_print(&text, "%u:", location.column);
-  text_print(&text, " %s: %s", severities[diagnostic->severity], diagnostic->message);
+  text_print(&text, " %s: %s", severity_name(diagnostic->severity), diagnostic->message);
   return text_string(&text);
 }

@@ -12,6 +12,9 @@ typedef struct Location {
 
 typedef enum Severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
 
+// Such as "error".
+const char *severity_name(Severity severity);
+
 // For a caller that treats some errors differently. No code reads a message.
 typedef enum ErrorCode {
   ERROR_OTHER,

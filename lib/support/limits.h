@@ -22,6 +22,7 @@ enum {
   LIMIT_ASSEMBLY_GROWTH = 8,
   LIMIT_ASSEMBLY_SYMBOL_TERMS = 1000 * 1000, // in one value, with its symbols written out
   LIMIT_INDIRECT_EDGES = 1000 * 1000,        // indirect branches times their targets, in a function
+  LIMIT_FOLLOWED_INSTRUCTIONS = 200 * 1000,  // of callees, over all the calls of a function
   LIMIT_WAVES = 64,                          // on a CU
   LIMIT_TRACE_FILES = 100 * 1000,            // in one folder
   LIMIT_TRACE_ROWS = 2 * 1000 * 1000,        // of a dispatch's code; also of its loops together

@@ -7,11 +7,15 @@ typedef struct NameSlot {
   uint32_t index;
 } NameSlot;
 
-static NameSlot *find_slot(const Names *names, const char *name) {
+uint32_t names_hash(const char *name) {
   uint32_t hash = 2166136261; // FNV-1a
   for (const char *c = name; *c; c++)
     hash = (hash ^ (unsigned char)*c) * 16777619;
-  for (;; hash++) {
+  return hash;
+}
+
+static NameSlot *find_slot(const Names *names, const char *name) {
+  for (uint32_t hash = names_hash(name);; hash++) {
     NameSlot *slot = &names->slots[hash & (names->capacity - 1)];
     if (!slot->name || strcmp(slot->name, name) == 0)
       return slot;

@@ -11,6 +11,9 @@ typedef struct Names {
   uint32_t count, capacity;
 } Names;
 
+// The same on every machine.
+uint32_t names_hash(const char *name);
+
 // NONE if the name is not there.
 uint32_t names_find(const Names *names, const char *name);
 // The table keeps the pointer, and does not copy the name.

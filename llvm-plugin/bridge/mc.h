@@ -3,6 +3,8 @@
 #ifndef IGLP_BRIDGE_MC_H
 #define IGLP_BRIDGE_MC_H
 
+#include "program/symbol.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -83,7 +85,8 @@ typedef struct McListener {
   // Returns false to stop the parser.
   bool (*instruction)(void *context, const McInstruction *instruction, uint32_t line,
                       bool expanded);
-  void (*data)(void *context, const char *content, uint32_t line); // in code; no line if expanded
+  // In code. A number is a constant of .long or its like. Other data has no line if expanded.
+  void (*data)(void *context, const char *content, uint32_t line, bool is_number);
   void (*other_section)(void *context); // what follows does not adjoin the code so far
   void (*expanded_directive)(void *context);
   void (*message)(void *context, const McMessage *message);
@@ -115,8 +118,8 @@ typedef struct McExtent {
 } McExtent;
 
 // Of the listener, this uses only `message`. If there was no error, `take` gets the object, and
-// where each instruction lies in it. Labels that a snippet names and lacks are put in a section of
-// their own.
+// where each instruction and each number among the code lies in it. Labels that a snippet names and
+// lacks are put in a section of their own.
 void mc_assemble(McTarget *target, const McSource *source, const McListener *listener,
                  void (*take)(void *context, const char *bytes, size_t size,
                               const McExtent *extents, size_t count));
@@ -124,33 +127,23 @@ void mc_assemble(McTarget *target, const McSource *source, const McListener *lis
 // The instruction's size, or 0 if the bytes are none. The result is good until the next call.
 size_t mc_disassemble(McTarget *target, const uint8_t *bytes, size_t size, McInstruction *result);
 
-typedef struct McSymbol {
-  const char *name;
-  uint32_t section; // UINT32_MAX if it is undefined or absolute
-  uint64_t offset;  // in its section, or else its value
-  uint64_t size;
-  uint32_t attributes; // type, binding and visibility
-  bool is_function, is_global;
-} McSymbol;
-
 typedef struct McRelocation {
   uint32_t section, type;
   uint64_t offset;
-  McSymbol symbol;
+  Symbol symbol;
   int64_t addend;
 } McRelocation;
 
 typedef struct McSection {
   const char *name;
   const uint8_t *bytes; // NULL if the file holds none, or they are only a table for the linker
-  uint64_t size, address, flags, alignment;
+  uint64_t size, address, flags, alignment, file_offset;
   bool is_code, is_debug, is_table;
 } McSection;
 
 typedef struct McHeader {
-  const char *cpu; // NULL if it is none that we know
   uint32_t flags, abi;
-  bool xnack_off, xnack_on, is_linked;
+  bool is_linked;
 } McHeader;
 
 typedef struct McArgument {
@@ -171,7 +164,7 @@ typedef struct McObjectListener {
   void *context;
   void (*header)(void *context, const McHeader *header);
   void (*section)(void *context, const McSection *section);
-  void (*symbol)(void *context, const McSymbol *symbol);
+  void (*symbol)(void *context, const Symbol *symbol);
   void (*relocation)(void *context, const McRelocation *relocation);
   void (*error)(void *context, const char *text);
   McKernelFact *kernel_fact;
@@ -181,6 +174,22 @@ typedef struct McObjectListener {
 // LLVM-C's object reader ends the process at a damaged table, so this stands in for it. `bytes`
 // must be aligned as an allocation is.
 void mc_read_object(const char *bytes, size_t size, const McObjectListener *listener);
+
+// Of any ELF file of 64 bits, the sections that have bytes. False if it is damaged.
+bool mc_list_sections(const char *bytes, size_t size,
+                      void (*take)(void *context, const char *name, uint64_t offset, uint64_t size),
+                      void *context);
+
+// By zstd or zlib. False unless that gives exactly `size` bytes.
+bool mc_decompress(bool is_zstd, const char *packed, size_t packed_size, char *plain, size_t size);
+
+// What the flags of a code object's header say.
+typedef struct McProcessor {
+  const char *name; // NULL if it is none that we know
+  bool xnack_off, xnack_on;
+} McProcessor;
+
+McProcessor mc_processor(uint32_t flags);
 
 #ifdef __cplusplus
 }

@@ -34,9 +34,32 @@ public:
     inBranch = false;
   }
 
+  void emitBytes(StringRef bytes) override {
+    bool isNumber = !inExpression && !isComplete && session->writesNumbers(*this);
+    Mark start = here();
+    MCELFStreamer::emitBytes(bytes);
+    if (isNumber)
+      marks.emplace_back(start, here());
+  }
+
+  // The parser alone could not work this value out, so it is no number.
+  void emitValueImpl(const MCExpr *value, unsigned size, SMLoc place) override {
+    inExpression = true;
+    MCELFStreamer::emitValueImpl(value, size, place);
+    inExpression = false;
+  }
+
+  void emitAssignment(MCSymbol *symbol, const MCExpr *value) override {
+    MCELFStreamer::emitAssignment(symbol, value);
+    if (!isa<MCConstantExpr>(value))
+      assignments.emplace_back(symbol, getStartTokLoc());
+  }
+
   void visitUsedSymbol(const MCSymbol &symbol) override {
     MCELFStreamer::visitUsedSymbol(symbol);
-    if (inBranch || symbol.isTemporary())
+    if (used)
+      used->insert(&symbol);
+    else if (inBranch || symbol.isTemporary())
       needed.insert(&symbol);
   }
 
@@ -67,6 +90,12 @@ public:
   }
 
   void complete() {
+    isComplete = true;
+    // LLVM's writer would end the process at these.
+    for (auto [symbol, place] : assignments)
+      if (!canBeWritten(*symbol))
+        session->refuse(place, "expected a value for '" + symbol->getName() +
+                                   "', found one that rests on an undefined symbol");
     for (auto [symbol, size] : sizes)
       if (hasValue(*size))
         MCELFStreamer::emitELFSize(symbol, size);
@@ -112,8 +141,9 @@ private:
   std::vector<std::pair<Mark, Mark>> marks;
   std::vector<Fill> lateFills;
   std::vector<std::pair<MCSymbol *, const MCExpr *>> sizes;
-  SetVector<const MCSymbol *> needed;
-  bool inBranch = false;
+  SetVector<const MCSymbol *> needed, *used = nullptr;
+  std::vector<std::pair<const MCSymbol *, SMLoc>> assignments;
+  bool inBranch = false, inExpression = false, isComplete = false;
 
   Mark here() const { return {getCurrentFragment(), getCurrentFragment()->getFixedSize()}; }
   uint64_t offsetOf(Mark mark) {
@@ -127,6 +157,27 @@ private:
     const MCSymbol *end = value.getAddSym(), *start = value.getSubSym();
     return value.isAbsolute() || (end && start && end->isInSection() && start->isInSection() &&
                                   &end->getSection() == &start->getSection());
+  }
+
+  bool canBeWritten(const MCSymbol &symbol) {
+    MCValue value;
+    if (symbol.isTemporary() || !symbol.isVariable())
+      return true;
+    if (!symbol.getVariableValue()->evaluateAsRelocatable(value, &getAssembler()))
+      return !restsOnUndefined(*symbol.getVariableValue());
+    return !value.getSubSym() || !restsOnUndefined(*symbol.getVariableValue());
+  }
+
+  // One that rests only on labels may get its value from the layout.
+  bool restsOnUndefined(const MCExpr &expression) {
+    SetVector<const MCSymbol *> found;
+    used = &found;
+    visitUsedExpr(expression);
+    for (size_t i = 0; i < found.size(); i++)
+      if (found[i]->isVariable())
+        visitUsedExpr(*found[i]->getVariableValue());
+    used = nullptr;
+    return any_of(found, [](const MCSymbol *at) { return !at->isVariable() && at->isUndefined(); });
   }
 
   // A count may rest on labels, or on a symbol that is set further down.

@@ -2,6 +2,8 @@
 #include "llvm-plugin/bridge/mc_target.h"
 
 #include <llvm/Object/ELF.h>
+#include <llvm/Support/Compression.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/StringSaver.h>
 
 #include <map>
@@ -18,6 +20,8 @@ const char *processorName(unsigned flags) {
   static const std::pair<unsigned, const char *> processors[] = {
       {ELF::EF_AMDGPU_MACH_AMDGCN_GFX908, "gfx908"},
       {ELF::EF_AMDGPU_MACH_AMDGCN_GFX90A, "gfx90a"},
+      {ELF::EF_AMDGPU_MACH_AMDGCN_RESERVED_0X40, "gfx940"},
+      {ELF::EF_AMDGPU_MACH_AMDGCN_RESERVED_0X4B, "gfx941"},
       {ELF::EF_AMDGPU_MACH_AMDGCN_GFX942, "gfx942"},
       {ELF::EF_AMDGPU_MACH_AMDGCN_GFX950, "gfx950"},
       {ELF::EF_AMDGPU_MACH_AMDGCN_GFX1100, "gfx1100"},
@@ -32,6 +36,9 @@ const char *processorName(unsigned flags) {
       {ELF::EF_AMDGPU_MACH_AMDGCN_GFX1201, "gfx1201"},
       {ELF::EF_AMDGPU_MACH_AMDGCN_GFX1250, "gfx1250"},
       {ELF::EF_AMDGPU_MACH_AMDGCN_GFX1251, "gfx1251"},
+      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX9_4_GENERIC, "gfx9-4-generic"},
+      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX11_GENERIC, "gfx11-generic"},
+      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX12_GENERIC, "gfx12-generic"},
   };
   for (auto [number, name] : processors)
     if (number == (flags & ELF::EF_AMDGPU_MACH))
@@ -39,7 +46,7 @@ const char *processorName(unsigned flags) {
   return nullptr;
 }
 
-using Symbols = std::vector<McSymbol>;
+using Symbols = std::vector<Symbol>;
 
 Error copySymbols(const ELF64LEFile &file, ArrayRef<Section> sections, const Section &table,
                   Symbols &copies) {
@@ -100,6 +107,7 @@ Error copySection(const ELF64LEFile &file, const Section &section,
                     section.sh_addr,
                     section.sh_flags,
                     section.sh_addralign,
+                    section.sh_offset,
                     hasBytes && section.sh_flags & ELF::SHF_EXECINSTR,
                     isDebugSection(name),
                     isTable};
@@ -165,13 +173,10 @@ Error copyObject(StringRef bytes, const McObjectListener &listener) {
   const ELF64LE::Ehdr &header = file->getHeader();
   if (header.e_machine != ELF::EM_AMDGPU || header.getFileClass() != ELF::ELFCLASS64)
     return createError("it is for " + ELF::convertEMachineToArchName(header.e_machine));
-  McHeader copy = {
-      processorName(header.e_flags),
-      header.e_flags,
-      uint32_t{header.e_ident[ELF::EI_OSABI]} << 8 | header.e_ident[ELF::EI_ABIVERSION],
-      (header.e_flags & ELF::EF_AMDGPU_FEATURE_XNACK_V4) == ELF::EF_AMDGPU_FEATURE_XNACK_OFF_V4,
-      (header.e_flags & ELF::EF_AMDGPU_FEATURE_XNACK_V4) == ELF::EF_AMDGPU_FEATURE_XNACK_ON_V4,
-      header.e_type != ELF::ET_REL};
+  McHeader copy = {header.e_flags,
+                   uint32_t{header.e_ident[ELF::EI_OSABI]} << 8 |
+                       header.e_ident[ELF::EI_ABIVERSION],
+                   header.e_type != ELF::ET_REL};
   listener.header(listener.context, &copy);
   ELF64LE::ShdrRange sections;
   if (Error error = file->sections().moveInto(sections))
@@ -185,7 +190,7 @@ Error copyObject(StringRef bytes, const McObjectListener &listener) {
         return error;
   }
   for (const auto &[index, symbols] : tables)
-    for (const McSymbol &symbol : symbols)
+    for (const Symbol &symbol : symbols)
       if (*symbol.name)
         listener.symbol(listener.context, &symbol);
   for (const Section &section : sections) {
@@ -205,4 +210,40 @@ Error copyObject(StringRef bytes, const McObjectListener &listener) {
 void mc_read_object(const char *bytes, size_t size, const McObjectListener *listener) {
   if (Error error = copyObject({bytes, size}, *listener))
     listener->error(listener->context, toString(std::move(error)).c_str());
+}
+
+McProcessor mc_processor(uint32_t flags) {
+  uint32_t xnack = flags & ELF::EF_AMDGPU_FEATURE_XNACK_V4;
+  return {processorName(flags), xnack == ELF::EF_AMDGPU_FEATURE_XNACK_OFF_V4,
+          xnack == ELF::EF_AMDGPU_FEATURE_XNACK_ON_V4};
+}
+
+bool mc_list_sections(const char *bytes, size_t size,
+                      void (*take)(void *context, const char *name, uint64_t offset, uint64_t size),
+                      void *context) {
+  std::unique_ptr<MemoryBuffer> aligned = MemoryBuffer::getMemBufferCopy({bytes, size});
+  std::optional<ELF64LEFile> file = expectedToOptional(ELF64LEFile::create(aligned->getBuffer()));
+  std::optional<ELF64LE::ShdrRange> sections =
+      file ? expectedToOptional(file->sections()) : std::nullopt;
+  if (!sections)
+    return false;
+  for (const Section &section : *sections) {
+    std::optional<StringRef> name = expectedToOptional(file->getSectionName(section));
+    if (!name)
+      return false;
+    if (section.sh_type != ELF::SHT_NOBITS)
+      take(context, name->str().c_str(), section.sh_offset, section.sh_size);
+  }
+  return true;
+}
+
+bool mc_decompress(bool is_zstd, const char *packed, size_t packed_size, char *plain, size_t size) {
+  if (!(is_zstd ? compression::zstd::isAvailable() : compression::zlib::isAvailable()))
+    return false;
+  ArrayRef<uint8_t> input(reinterpret_cast<const uint8_t *>(packed), packed_size);
+  auto *output = reinterpret_cast<uint8_t *>(plain);
+  size_t made = size;
+  return !errorToBool(is_zstd ? compression::zstd::decompress(input, output, made)
+                              : compression::zlib::decompress(input, output, made)) &&
+         made == size;
 }

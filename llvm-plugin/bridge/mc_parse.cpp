@@ -100,7 +100,7 @@ public:
   }
 
   void emitBytes(StringRef bytes) override {
-    noteData([&] { return toHex(bytes, true); });
+    noteData([&] { return toHex(bytes, true); }, session.writesNumbers(*this));
   }
   void emitValueImpl(const MCExpr *value, unsigned size, SMLoc) override {
     noteUses(*value, MC_USE_DATA);
@@ -147,7 +147,7 @@ private:
   DenseMap<const MCSymbol *, uint32_t> numbers;
   std::vector<const MCSymbol *> visited;
   MCSectionSubPair codeSection;
-  unsigned statedLine = 0, topLine = 0;
+  unsigned statedLine = 0, topLine = 0, buffersAtCall = 0, lineOfCall = 0;
   bool lineChanged = false, wasExpanded = false;
   std::optional<McUse> currentUse;
   static constexpr uint32_t nopEncoding = 0xbf800000;
@@ -192,12 +192,24 @@ private:
     return text;
   }
 
-  void noteData(function_ref<std::string()> content) {
+  void noteData(function_ref<std::string()> content, bool isNumber = false) {
     noteDirective();
     if (!getCurrentSectionOnly()->isText())
       return;
     enterSection();
-    listener.data(listener.context, content().c_str(), lineOf(getStartTokLoc()));
+    unsigned line = lineOf(getStartTokLoc());
+    listener.data(listener.context, content().c_str(), isNumber && !line ? callLine() : line,
+                  isNumber);
+  }
+
+  // The top-level line of the open expansion, or 0. LLVM searches all buffers for it, and each
+  // expansion has one.
+  unsigned callLine() {
+    constexpr unsigned mostBuffers = 8192;
+    unsigned buffers = session.files.getNumBuffers();
+    if (std::exchange(buffersAtCall, buffers) != buffers)
+      lineOfCall = buffers <= mostBuffers ? session.topLevelLine(getStartTokLoc()) : 0;
+    return lineOfCall;
   }
 };
 

@@ -1,6 +1,8 @@
 #include "llvm-plugin/bridge/mc_session.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/MC/MCParser/MCTargetAsmParser.h>
+#include <llvm/MC/MCSection.h>
 #include <llvm/Support/Path.h>
 
 using namespace llvm;
@@ -67,6 +69,19 @@ unsigned Session::topLevelLine(SMLoc place) {
   while (place.isValid() && !inMainFile(place))
     place = files.getParentIncludeLoc(files.FindBufferContainingLoc(place));
   return place.isValid() ? files.FindLineNumber(place, files.getMainFileID()) : 0;
+}
+
+bool Session::writesNumbers(const MCStreamer &streamer) const {
+  static constexpr StringRef directives[] = {".long",  ".int",   ".4byte", ".quad",
+                                             ".8byte", ".short", ".2byte", ".byte"};
+  const char *start = streamer.getStartTokLoc().getPointer(), *end = start;
+  if (!parser || !start || *start != '.' || !streamer.getCurrentSectionOnly()->isText())
+    return false;
+  while (isAlnum(*++end))
+    continue;
+  return any_of(directives, [&](StringRef name) {
+    return name.equals_insensitive(StringRef(start, end - start));
+  });
 }
 
 void Session::hear(const SMDiagnostic &message) {

@@ -36,6 +36,8 @@ public:
     return place.getPointer() >= source.text && place.getPointer() <= source.text + source.length;
   }
   unsigned topLevelLine(llvm::SMLoc place);
+  // Whether the streamer is at a statement such as .long, in a section of code.
+  bool writesNumbers(const llvm::MCStreamer &streamer) const;
 
 protected:
   // Runs once `parser` exists, and before it reads anything.

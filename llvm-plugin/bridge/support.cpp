@@ -2,6 +2,7 @@ extern "C" {
 #include "llvm-plugin/bridge/support.h"
 }
 
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/JSON.h>
@@ -14,6 +15,21 @@ using namespace llvm;
 const char *bridge_valid_utf8(Arena *arena, const char *text) {
   std::string valid = json::fixUTF8(text);
   return arena_string(arena, valid.data(), valid.size());
+}
+
+Demangled bridge_demangle(Arena *arena, const char *symbol) {
+  constexpr size_t longest = 16384; // the demangler recurses
+  ItaniumPartialDemangler demangler;
+  if (!StringRef(symbol).starts_with("_Z") || strlen(symbol) > longest ||
+      demangler.partialDemangle(symbol) || !demangler.isFunction())
+    return {};
+  auto keep = [&](char *text) {
+    const char *copy = arena_string(arena, text, strlen(text));
+    std::free(text);
+    return copy;
+  };
+  return {keep(demangler.finishDemangle(nullptr, nullptr)),
+          keep(demangler.getFunctionName(nullptr, nullptr))};
 }
 
 // LLVM's parsers recurse, so deep nesting ends in a fault that needs a stack of its own to handle.

@@ -55,6 +55,9 @@ static void collect_flags(Parser *parser) {
   if (command->inputs)
     add_flag(parser, (OptionDescription){"function", "NAME", "only this function"}, 0,
              &invocation->function);
+  if (command->inputs && strstr(command->inputs, ".s "))
+    add_flag(parser, (OptionDescription){"wave-size", "32|64", "of code that does not declare it"},
+             0, &invocation->wave_size);
   const char *formats = format_choices(invocation->arena, command);
   if (strchr(formats, '|'))
     add_flag(parser, (OptionDescription){"format", formats, "the report's form"}, 0,

@@ -4,6 +4,7 @@
 #include "load/hexagon/machine.h"
 #include "machine/kind.h"
 #include "machine/targets/file.h"
+#include "report/name.h"
 #include "support/file.h"
 
 #include <llvm-c/Core.h>
@@ -22,8 +23,20 @@ bool command_selects(const Invocation *invocation, const char *function) {
   return !invocation->function || strcmp(invocation->function, function) == 0;
 }
 
-Status command_lacks_function(Invocation *invocation) {
-  return command_fail(invocation, "there is no function named '%s'", invocation->function);
+bool command_choose_function(Invocation *invocation, StringList symbols) {
+  Arena *arena = invocation->arena;
+  const char *typed = invocation->function;
+  if (!typed)
+    return true;
+  StringList meant = names_matching(arena, symbols, typed);
+  if (meant.count == 1)
+    invocation->function = meant.items[0];
+  else if (meant.count)
+    command_fail(invocation, "'%s' may mean %s", typed, names_listed(arena, meant, typed));
+  else
+    command_fail(invocation, "there is no function named '%s'%s%s", typed,
+                 symbols.count ? "; there is " : "", names_listed(arena, symbols, typed));
+  return meant.count == 1;
 }
 
 // Hexagon's built-in models need LLVM, so the core cannot find them, or apply a file to them.
@@ -56,11 +69,11 @@ bool command_request(Invocation *invocation, const char *cpu, Request *request) 
   return !request->machine->kind->issues_packets || invocation->takes_packets;
 }
 
-static bool has_function(const Module *module, const char *name) {
+static StringList function_names(Arena *arena, const Module *module) {
+  StringList names = {0};
   for (LLVMValueRef function = NULL; (function = module_next_function(module, function));)
-    if (strcmp(module_function_name(module, function), name) == 0)
-      return true;
-  return false;
+    APPEND(arena, &names, arena_format(arena, "%s", module_function_name(module, function)));
+  return names;
 }
 
 // A function may name files of its own, in an attribute or in the text of an annotation.
@@ -87,14 +100,17 @@ Module *command_load_module(Invocation *invocation, Request *request) {
 }
 
 Module *command_load_other_module(Invocation *invocation, const Input *input, Request *request) {
+  if (invocation->wave_size) {
+    command_fail(invocation, "--wave-size is for assembly and objects; IR has target features");
+    return NULL;
+  }
   Module *module = module_load(invocation->arena, input, invocation->cpu, invocation->diagnostics);
   if (!module)
     return NULL;
   note_sources(invocation, module, OPTION_PIPELINE_FILE);
   note_sources(invocation, module, OPTION_MACHINE);
-  if (invocation->function && !has_function(module, invocation->function))
-    command_lacks_function(invocation);
-  else if (command_request(invocation, module->cpu, request))
+  if (command_choose_function(invocation, function_names(invocation->arena, module)) &&
+      command_request(invocation, module->cpu, request))
     return module;
   module_dispose(module);
   return NULL;

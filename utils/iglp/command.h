@@ -27,7 +27,7 @@ typedef struct Invocation {
   const char *input_path;
   Input input;
   // NULL where the option is not given. A switch that is given has the value "true".
-  const char *cpu, *function, *output_path;
+  const char *cpu, *function, *wave_size, *output_path;
   Options options;
   const char *own[MOST_OWN_OPTIONS]; // in the order of Command.own_options
   StringList repeated;               // all the values of the option that may be repeated
@@ -61,8 +61,8 @@ Status command_fail(Invocation *invocation, const char *format, ...) PRINTF_LIKE
 // Whether --function leaves the function in.
 bool command_selects(const Invocation *invocation, const char *function);
 
-// The error for a --function that the input lacks.
-Status command_lacks_function(Invocation *invocation);
+// Makes --function the one of these symbols that it means. False after an error, which lists them.
+bool command_choose_function(Invocation *invocation, StringList symbols);
 
 // The options, for a processor that must have a model. False after an error.
 bool command_request(Invocation *invocation, const char *cpu, Request *request);

@@ -54,6 +54,8 @@ uint32_t linkage_last_relative(const Function *function, uint32_t index) {
 // sequence may be an alignment, whose size follows that of all the code above it.
 static bool counts_bytes(const Function *function, const Origin *origins, uint32_t index) {
   const Instruction *code = function->instructions.items;
+  if (!is_getpc(&code[index]))
+    return origins[index].encoded && opcode_has(code[index].opcode, TRAIT_BRANCH | TRAIT_CALL);
   uint32_t last = linkage_last_relative(function, index);
   if (last == NONE || origins[last].directives_above != origins[index].directives_above)
     return true;
@@ -73,7 +75,7 @@ Linkage linkage_find(const Assembly *assembly) {
     for (uint32_t i = 0; i < function->instructions.count; i++) {
       const Instruction *instruction = &function->instructions.items[i];
       linkage.has_transfers |= opcode_has(instruction->opcode, TRAIT_CALL);
-      if (assembly->text && !linkage.counts_bytes && is_getpc(instruction) &&
+      if (assembly->text && !linkage.counts_bytes &&
           counts_bytes(function, assembly->origins[index], i))
         linkage.counts_bytes = instruction;
     }

@@ -7,8 +7,8 @@
 typedef struct Linkage {
   const Assembly *assembly;
   bool has_transfers; // some function calls, returns, or goes on in another
-  // An s_getpc_b64 from which the code counts bytes that may lie anywhere, or NULL. No function of
-  // such a file may change its size.
+  // A branch or an s_getpc_b64 from which text counts bytes that may lie anywhere, or NULL. No
+  // function of such a file may change its size.
   const Instruction *counts_bytes;
 } Linkage;
 

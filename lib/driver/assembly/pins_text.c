@@ -47,7 +47,10 @@ static void pin_below_directive(Pinner *pinner, const char *text, const Origin *
 void pins_find_text(Pinner *pinner, const char *text, const Origin *origins) {
   const Function *function = pinner->function;
   for (uint32_t i = 0; i < function->instructions.count; i++) {
-    if (origins[i].irreplaceable)
+    if (origins[i].encoded)
+      pinner_explain(pinner, i,
+                     "it is written as data; assemble the file, and schedule the object");
+    else if (origins[i].irreplaceable)
       pinner_explain(pinner, i, "its statement makes more than instructions");
     else if (origins[i].conditional)
       pinner_explain(pinner, i, "it is assembled under a condition");

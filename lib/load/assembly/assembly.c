@@ -3,6 +3,7 @@
 
 #include "load/assembly/listing.h"
 #include "load/assembly/source.h"
+#include "load/assembly/words.h"
 #include "support/text.h"
 
 #include <stdlib.h>
@@ -11,9 +12,10 @@ typedef struct Reader {
   Arena *arena;
   Assembly *assembly;
   Diagnostics *diagnostics;
+  bool decodes_numbers;
   Source source;
   Listing listing;
-  uint32_t next_piece, directives, instructions;
+  uint32_t next_piece, directives, serials;
   const Piece *statement;   // that made the latest entry
   uint32_t statement_first; // the first entry that it made
   bool saw_directive;       // in an expansion, since the latest entry
@@ -29,7 +31,7 @@ static void add_entry(Reader *reader, const Piece *piece, Instruction instructio
                       bool expanded) {
   instruction.location = piece_location(reader, piece);
   Origin origin = {piece->begin, piece->end,         reader->directives,
-                   expanded,     piece->conditional, false};
+                   expanded,     piece->conditional, .irreplaceable = false};
   APPEND(reader->listing.arena, &reader->listing.entries,
          (Entry){instruction, origin, label, NONE, reader->starts_section, false});
   reader->starts_section = false;
@@ -130,6 +132,14 @@ static const Piece *enter_statement(Reader *reader, uint32_t line) {
   return reader->statement;
 }
 
+// Whether it is a branch or a call whose target is neither a label nor a register.
+static bool counts_words(const Opcode *opcode, const McInstruction *from) {
+  if (!opcode_has(opcode, TRAIT_BRANCH | TRAIT_CALL) || !from->operand_count)
+    return false;
+  McOperandKind kind = from->operands[from->operand_count - 1].kind;
+  return kind == MC_IMMEDIATE || kind == MC_EXPRESSION;
+}
+
 static bool take_instruction(void *context, const McInstruction *from, uint32_t line,
                              bool expanded) {
   Reader *reader = context;
@@ -144,30 +154,33 @@ static bool take_instruction(void *context, const McInstruction *from, uint32_t 
   for (uint32_t i = 0; i < from->operand_count; i++)
     if (from->operands[i].kind == MC_SYMBOL && opcode_has(instruction.opcode, TRAIT_BRANCH))
       label = (uint32_t)from->operands[i].value;
-  if (opcode_has(instruction.opcode, TRAIT_BRANCH) && label == NONE && from->operand_count &&
-      from->operands[0].kind != MC_REGISTER)
-    return diagnose(
-        reader->diagnostics, SEVERITY_ERROR, piece_location(reader, piece),
-        "expected a branch to a label, found '%s'; use a label, or give the object file",
-        instruction.text);
+  bool by_distance = counts_words(instruction.opcode, from);
+  if (by_distance && !reader->decodes_numbers)
+    return diagnose(reader->diagnostics, SEVERITY_ERROR, piece_location(reader, piece),
+                    "expected a branch to a label, found '%s'", instruction.text);
   Listing *listing = &reader->listing;
   for (uint32_t i = listing->mentions.count; i && listing->mentions.items[i - 1].entry == NONE; i--)
     listing->mentions.items[i - 1].entry = listing->entries.count;
   add_entry(reader, piece, instruction, label, expanded);
-  listing->entries.items[listing->entries.count - 1].serial = reader->instructions++;
+  Entry *entry = &listing->entries.items[listing->entries.count - 1];
+  entry->serial = reader->serials++;
+  entry->origin.encoded = by_distance;
   return !listing_is_full(listing);
 }
 
 // Data in an expansion has no line of its own, and is placed at the next statement's.
-static void take_data(void *context, const char *content, uint32_t line) {
+static void take_data(void *context, const char *content, uint32_t line, bool is_number) {
   Reader *reader = context;
   const Outline *outline = &reader->source.outline;
   const Piece *piece = line ? enter_statement(reader, line) : NULL;
   bool expanded = !piece;
   if (expanded)
     piece = &outline->items[MINIMUM(reader->next_piece, outline->count - 1)];
-  if (!listing_is_full(&reader->listing))
-    add_entry(reader, piece, decode_data(&reader->source.decoder, content), NONE, expanded);
+  if (listing_is_full(&reader->listing))
+    return;
+  add_entry(reader, piece, decode_data(&reader->source.decoder, content), NONE, expanded);
+  if (is_number)
+    reader->listing.entries.items[reader->listing.entries.count - 1].serial = reader->serials++;
 }
 
 static void take_symbol(void *context, const char *name, bool temporary) {
@@ -239,22 +252,29 @@ static bool read_source(Reader *reader) {
   mc_parse(reader->source.decoder.target, &reader->source.for_llvm, &listener);
   pass_lines_above(reader, UINT32_MAX);
   return reader->diagnostics->error_count == errors &&
+         (!reader->decodes_numbers || words_decode(&reader->listing, &reader->source.decoder,
+                                                   reader->assembly, reader->diagnostics)) &&
          listing_finish(&reader->listing, &reader->source.decoder, reader->assembly,
                         reader->diagnostics);
 }
 
-Assembly *assembly_load(Arena *arena, const char *path, const char *bytes, size_t length,
-                        const char *cpu, Diagnostics *diagnostics) {
+Assembly *assembly_read(Arena *arena, const char *path, const char *bytes, size_t length,
+                        Reading reading, Diagnostics *diagnostics) {
   Assembly *assembly = NEW(arena, Assembly, 1);
-  *assembly = (Assembly){.path = path, .text = bytes, .length = length};
+  *assembly =
+      (Assembly){.path = path, .text = bytes, .length = length, .wave_size = reading.wave_size};
   Arena *scratch = arena_scratch(arena);
-  Reader reader = {
-      .arena = arena, .assembly = assembly, .diagnostics = diagnostics, .listing.arena = scratch};
-  bool loaded = source_open(&reader.source, arena, scratch, assembly, cpu, diagnostics);
+  Reader reader = {arena, assembly, diagnostics, reading.decodes_numbers, .listing.arena = scratch};
+  bool loaded = source_open(&reader.source, arena, scratch, assembly, reading.cpu, diagnostics);
   if (loaded) {
     loaded = read_source(&reader);
     decoder_close(&reader.source.decoder);
   }
   arena_destroy(scratch);
   return loaded ? assembly : NULL;
+}
+
+Assembly *assembly_load(Arena *arena, const char *path, const char *bytes, size_t length,
+                        const char *cpu, Diagnostics *diagnostics) {
+  return assembly_read(arena, path, bytes, length, (Reading){.cpu = cpu}, diagnostics);
 }

@@ -4,13 +4,32 @@
 
 #include "program/assembly.h"
 
+// How to read a file.
+typedef struct Reading {
+  const char *cpu;    // NULL if the input names its processor
+  uint32_t wave_size; // 0 for the input's own
+  // Instructions that text gives as numbers are decoded, and its branches by a distance followed.
+  // That runs LLVM's assembler, which may end the process.
+  bool decodes_numbers;
+  bool may_be_empty; // for an object
+} Reading;
+
+// The one that reads an edited copy of a file as the file was read.
+static inline Reading reading_of(const Assembly *assembly) {
+  Reading reading = {assembly->target_id, assembly->wave_size, true, false};
+  return reading;
+}
+
 // These return NULL after an error. `path` names the input in locations, and .include looks beside
-// it. `cpu` may be NULL if the input names its processor. `bytes` must outlive the result.
+// it. `bytes` must outlive the result.
+Assembly *assembly_read(Arena *arena, const char *path, const char *bytes, size_t length,
+                        Reading reading, Diagnostics *diagnostics);
+// The same, for text that a compiler has just made.
 Assembly *assembly_load(Arena *arena, const char *path, const char *bytes, size_t length,
                         const char *cpu, Diagnostics *diagnostics);
-// An instruction's line is its place in the function, counted from 1.
+// The bytes must pass elf_is_for_gpu. An instruction's line is its place in the function, from 1.
 Assembly *object_load(Arena *arena, const char *path, const char *bytes, size_t length,
-                      const char *cpu, Diagnostics *diagnostics);
+                      Reading reading, Diagnostics *diagnostics);
 
 // The assembled file, with the functions' instructions in their places. This finds the errors that
 // only layout shows, such as a branch that is too long, and is then NULL.

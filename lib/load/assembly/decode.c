@@ -1,7 +1,11 @@
 #include "load/assembly/decode.h"
 
 #include "isa/encoded.h"
+#include "isa/modifiers.h"
+#include "load/cpu.h"
 #include "support/text.h"
+
+#include <stdio.h>
 
 typedef struct KnownOpcode {
   const Opcode *opcode;
@@ -32,8 +36,10 @@ static bool translate_settings(Text *features, const char *settings) {
 
 bool decoder_open(Decoder *decoder, Arena *arena, Assembly *assembly, const char *triple,
                   const char *cpu, uint32_t wave_size, Diagnostics *diagnostics) {
-  const char *name = assembly->cpu = arena_string(arena, cpu, strcspn(cpu, ":"));
-  assembly->target_id = arena_string(arena, cpu, strlen(cpu));
+  const char *name = assembly->cpu = cpu_modelled(cpu_name(arena, cpu));
+  const char *settings = cpu + strcspn(cpu, ":");
+  assembly->target_id = arena_format(arena, "%s%s", name, settings);
+  assembly->is_generic = cpu_is_generic(cpu_name(arena, cpu));
   bool is_gfx9 = starts_with(name, "gfx9");
   assembly->xnack = !strstr(cpu, ":xnack-");
   assembly->wave_size = is_gfx9 || wave_size == 64 ? 64 : 32;
@@ -45,7 +51,7 @@ bool decoder_open(Decoder *decoder, Arena *arena, Assembly *assembly, const char
                                                                      : WAITS_GFX12};
   Text features = {.arena = arena};
   if ((is_gfx9 || starts_with(name, "gfx11") || starts_with(name, "gfx12")) &&
-      translate_settings(&features, cpu + strlen(name))) {
+      translate_settings(&features, settings)) {
     text_print(&features, "+wavefrontsize%u", decoder->has_banks ? 32 : assembly->wave_size);
     decoder->target = mc_target_create(triple, name, text_string(&features));
   }
@@ -231,6 +237,20 @@ Instruction decode_instruction(Decoder *decoder, const McInstruction *from) {
       (opaque || symbolic || is_boundary(known, &instruction) ? INSTRUCTION_BOUNDARY : 0) |
       (symbolic ? INSTRUCTION_SYMBOLIC : 0) | (is_ordered(&instruction) ? INSTRUCTION_ORDERED : 0);
   return instruction;
+}
+
+Instruction decode_bytes(Decoder *decoder, const uint8_t *bytes, uint64_t room, uint32_t *size) {
+  McInstruction from;
+  *size = room < 4 ? 0 : (uint32_t)mc_disassemble(decoder->target, bytes, room / 4 * 4, &from);
+  if (*size) {
+    Instruction instruction = decode_instruction(decoder, &from);
+    instruction.text = spelling_usual(decoder->arena, instruction.text);
+    return instruction;
+  }
+  char content[2 * 4 + 1] = "";
+  for (; *size < MINIMUM(room, 4); ++*size)
+    snprintf(content + strlen(content), 3, "%02x", bytes[*size]);
+  return decode_data(decoder, content);
 }
 
 Instruction decode_marker(Decoder *decoder, Operation operation, uint32_t traits,

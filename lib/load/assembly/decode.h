@@ -26,6 +26,9 @@ void decoder_close(Decoder *decoder);
 // Until indexing_resolve, a VGPR operand's value names its field of s_set_vgpr_msb.
 Instruction decode_instruction(Decoder *decoder, const McInstruction *from);
 
+// The instruction that starts the `room` bytes, or else a word of data. Sets `*size`.
+Instruction decode_bytes(Decoder *decoder, const uint8_t *bytes, uint64_t room, uint32_t *size);
+
 // Bytes among the code that were not written, or do not decode, as an instruction.
 Instruction decode_data(Decoder *decoder, const char *content);
 

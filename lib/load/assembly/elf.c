@@ -16,9 +16,6 @@ typedef struct Reader {
 
 static void take_header(void *context, const McHeader *header) {
   Elf *elf = &((Reader *)context)->elf;
-  elf->cpu = header->cpu;
-  elf->xnack_off = header->xnack_off;
-  elf->xnack_on = header->xnack_on;
   elf->image->flags = header->flags;
   elf->image->abi = header->abi;
   elf->image->is_linked = header->is_linked;
@@ -31,17 +28,13 @@ static void take_section(void *context, const McSection *from) {
                   strcmp(from->name, ".relro_padding") == 0;
   APPEND(reader->arena, &reader->elf.image->sections,
          (Section){from->name, (uint8_t *)from->bytes, from->size, from->address, from->flags,
-                   from->alignment, from->is_code, .is_inert = is_inert && !from->is_code});
+                   from->alignment, from->file_offset, from->is_code,
+                   .is_inert = is_inert && !from->is_code});
 }
 
-static Symbol copy_symbol(const McSymbol *from) {
-  return (Symbol){from->name,       from->section,     from->offset,   from->size,
-                  from->attributes, from->is_function, from->is_global};
-}
-
-static void take_symbol(void *context, const McSymbol *symbol) {
+static void take_symbol(void *context, const Symbol *symbol) {
   Reader *reader = context;
-  APPEND(reader->arena, &reader->elf.image->symbols, copy_symbol(symbol));
+  APPEND(reader->arena, &reader->elf.image->symbols, *symbol);
 }
 
 static Symbol symbol_at(const Image *image, uint64_t address) {
@@ -54,8 +47,7 @@ static void take_relocation(void *context, const McRelocation *from) {
   Image *image = reader->elf.image;
   Address field =
       image->is_linked ? image_locate(image, from->offset) : (Address){from->section, from->offset};
-  Relocation relocation = {field.offset, from->type, copy_symbol(&from->symbol),
-                           .addend = from->addend};
+  Relocation relocation = {field.offset, from->type, from->symbol, .addend = from->addend};
   if (from->type == RELOCATION_RELATIVE64)
     relocation = (Relocation){field.offset, RELOCATION_ABS64,
                               .symbol = symbol_at(image, (uint64_t)from->addend)};
@@ -92,7 +84,8 @@ static void take_kernel(void *context, const McKernel *from) {
 
 // The unit in which a descriptor counts vector registers.
 static uint32_t vgpr_unit(const Elf *elf) {
-  const char *cpu = elf->cpu ? elf->cpu : "";
+  const char *cpu = mc_processor(elf->image->flags).name;
+  cpu = cpu ? cpu : "";
   if (elf->wave_size == 32)
     return starts_with(cpu, "gfx125") ? 16 : 8;
   return starts_with(cpu, "gfx9") && !starts_with(cpu, "gfx908") ? 8 : 4;
@@ -158,19 +151,28 @@ static void finish(Reader *reader) {
   }
 }
 
+bool elf_is_for_gpu(const char *bytes, size_t length) {
+  enum { HEADER_SIZE = 64, MACHINE = 18, AMDGPU = 224 };
+  return length >= HEADER_SIZE && memcmp(bytes, "\177ELF", 4) == 0 &&
+         image_number((const uint8_t *)bytes + MACHINE, 2) == AMDGPU;
+}
+
+const char *elf_target_id(Arena *arena, const char *bytes) {
+  enum { FLAGS = 48 };
+  McProcessor processor = mc_processor((uint32_t)image_number((const uint8_t *)bytes + FLAGS, 4));
+  return processor.name
+             ? arena_format(arena, "%s%s%s", processor.name, processor.xnack_off ? ":xnack-" : "",
+                            processor.xnack_on ? ":xnack+" : "")
+             : NULL;
+}
+
 Elf elf_read(Arena *arena, const char *path, const char *bytes, size_t length, Listing *listing,
              Diagnostics *diagnostics) {
   Reader reader = {arena, listing, .elf.image = NEW(arena, Image, 1)};
   reader.elf.image->path = path;
   McObjectListener listener = {&reader,         take_header, take_section,     take_symbol,
                                take_relocation, take_error,  take_kernel_fact, take_kernel};
-  const char *start = arena_string(arena, bytes, MINIMUM(length, 32));
-  if (starts_with(start, "__CLANG_OFFLOAD_BUNDLE__") || starts_with(start, "CCOB"))
-    reader.error = "it is a bundle; take one out with clang-offload-bundler --unbundle";
-  else if (!starts_with(start, "\177ELF"))
-    reader.error = "it is not ELF";
-  else
-    mc_read_object(COPY(arena, char, bytes, length), length, &listener);
+  mc_read_object(COPY(arena, char, bytes, length), length, &listener);
   if (reader.error) {
     diagnose(diagnostics, SEVERITY_ERROR, (Location){.file = path},
              "expected an AMDGPU object file, but %s", reader.error);

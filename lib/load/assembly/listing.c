@@ -114,15 +114,17 @@ static bool is_filler(const Opcode *opcode) {
 // Finds where functions start, and drops the alignment and data that control never reaches.
 static void place_functions(Cutter *cutter) {
   const Label *labels = cutter->listing->labels.items;
-  bool typed = place_labels(cutter), reached = true, ended = false;
+  bool typed = place_labels(cutter), reached = true, ended = false, jumped = false;
   uint32_t furthest_named = 0; // by the entries so far
   for (uint32_t i = 0; i < cutter->listing->entries.count; i++) {
     const Entry *entry = &cutter->listing->entries.items[i];
     const Opcode *opcode = entry->instruction.opcode;
     Place *place = &cutter->places[i];
     // With no declarations to go by, a label that follows s_endpgm and that nothing names. A loop's
-    // label may stand beside it, unless the code above reaches this far.
-    bool looks_new = !typed && ended && place->title && (!place->is_named || furthest_named < i);
+    // label may stand beside it, unless the code above reaches this far. The same goes for a
+    // return.
+    bool looks_new = !typed && place->title &&
+                     (furthest_named < i ? ended || jumped : ended && !place->is_named);
     if (entry->label != NONE && labels[entry->label].position != NONE)
       furthest_named = MAXIMUM(furthest_named, labels[entry->label].position);
     place->starts_function |= i == 0 || entry->starts_section || looks_new;
@@ -137,6 +139,7 @@ static void place_functions(Cutter *cutter) {
       continue;
     reached = !opcode_has(opcode, TRAIT_NO_FALL_THROUGH);
     ended = !reached && !opcode_has(opcode, TRAIT_BRANCH);
+    jumped = address_jumps(opcode);
   }
 }
 
@@ -163,7 +166,9 @@ static void copy_instructions(Cutter *cutter, Function *function, uint32_t first
     place->block = function->blocks.count - 1;
     instructions[count] = entries[i].instruction;
     instructions[count].id = count;
-    serials[count] = entries[i].serial;
+    // In text, data lies between the slots, whether or not it is a number.
+    bool is_data = origins && entries[i].instruction.opcode->operation == OP_DATA;
+    serials[count] = is_data ? NONE : entries[i].serial;
     if (origins)
       origins[count] = entries[i].origin;
     else
@@ -279,6 +284,39 @@ static void mark_taken_addresses(const Cutter *cutter) {
   }
 }
 
+// The instruction that makes the address of a mention's label: a direct call, or the s_getpc_b64 to
+// whose result it is added. NONE if there is none.
+static uint32_t maker_of(const Cutter *cutter, const Mention *mention) {
+  enum { FURTHEST = 64 };
+  const Entry *entries = cutter->listing->entries.items;
+  if (opcode_has(entries[mention->entry].instruction.opcode, TRAIT_CALL))
+    return mention->entry;
+  for (uint32_t i = mention->entry; mention->entry - i < FURTHEST; i--) {
+    const Opcode *opcode = entries[i].instruction.opcode;
+    if (address_reads_pc(opcode))
+      return i;
+    if (!i || cutter->places[i].starts_block || opcode_has(opcode, TRAIT_BRANCH | TRAIT_CALL))
+      break;
+  }
+  return NONE;
+}
+
+static void add_references(const Cutter *cutter) {
+  const Listing *listing = cutter->listing;
+  Function **functions = cutter->assembly->functions.items;
+  for (uint32_t i = 0; i < listing->mentions.count; i++) {
+    const Mention *mention = &listing->mentions.items[i];
+    uint32_t position = listing->labels.items[mention->label].position;
+    if (position == NONE || !cutter->places[position].function || is_base(listing, mention))
+      continue;
+    uint32_t maker = maker_of(cutter, mention);
+    const Place *to = &cutter->places[position];
+    if (maker != NONE && cutter->places[maker].function)
+      APPEND(cutter->arena, &functions[cutter->places[maker].function - 1]->references,
+             (Reference){cutter->places[maker].kept_above, functions[to->function - 1], to->block});
+  }
+}
+
 static void cut_function(Cutter *cutter, const Decoder *decoder, uint32_t first, uint32_t end) {
   Assembly *assembly = cutter->assembly;
   const Place *start = &cutter->places[first];
@@ -341,10 +379,11 @@ bool listing_finish(Listing *listing, const Decoder *decoder, Assembly *assembly
       first = end;
     }
   }
-  if (!assembly->functions.count)
+  if (!assembly->functions.count && !listing->may_be_empty)
     return diagnose(diagnostics, SEVERITY_ERROR, (Location){.file = assembly->path},
                     "expected instructions, found none");
   mark_taken_addresses(&cutter);
+  add_references(&cutter);
   apply_facts(listing, &assembly->functions);
   return !cutter.failed;
 }

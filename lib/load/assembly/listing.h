@@ -17,13 +17,15 @@ typedef struct Label {
 } Label;
 
 typedef struct Entry {
-  Instruction instruction;
+  Instruction instruction; // first, so that a slot leads back to its entry
   Origin origin;
   uint32_t label;  // that a direct branch goes to, or NONE
   uint32_t serial; // as in Assembly.serials
   bool starts_section;
   bool is_zero; // as a linker's padding is, which on gfx9 decodes as an instruction
 } Entry;
+
+typedef LIST(Entry) EntryList;
 
 // An entry's operand names a label, alone or in an expression.
 typedef struct Mention {
@@ -38,11 +40,12 @@ typedef struct KernelFact {
 
 typedef struct Listing {
   Arena *arena; // temporary
-  LIST(Entry) entries;
+  EntryList entries;
   LIST(Label) labels;
   LIST(Mention) mentions; // in the entries' order
   HintList hints;
   LIST(KernelFact) facts;
+  bool may_be_empty;
 } Listing;
 
 // Whether it is past the limit, which listing_finish reports.

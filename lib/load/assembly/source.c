@@ -1,5 +1,6 @@
 #include "load/assembly/source.h"
 
+#include "load/cpu.h"
 #include "support/limits.h"
 #include "support/text.h"
 
@@ -27,13 +28,16 @@ static void even_out_lines(char *text, size_t length) {
 static void take_target(Arena *arena, char *text, const Piece *piece, Declared *declared) {
   char *statement = arena_string(arena, text + piece->begin, piece->end - piece->begin);
   char *triple = strchr(statement, '"');
-  char *cpu = triple ? strstr(triple, "-gfx") : NULL;
-  if (!cpu)
+  if (!triple++)
     return;
-  cpu[strcspn(cpu, "\"")] = '\0';
-  *cpu = '\0';
-  declared->triple = triple + 1;
-  declared->cpu = cpu + 1;
+  triple[strcspn(triple, "\"")] = '\0';
+  char *cpu = strstr(triple, "-gfx");
+  if (!cpu && !triple_cpu(arena, triple))
+    return;
+  if (cpu)
+    *cpu = '\0';
+  declared->triple = triple_as_known(arena, triple);
+  declared->cpu = cpu ? cpu + 1 : triple_cpu(arena, triple);
   for (uint32_t i = piece->begin; i < piece->end; i++)
     text[i] = text[i] == '\n' ? '\n' : ' ';
 }
@@ -61,13 +65,6 @@ static Declared read_declarations(Arena *arena, Source *source, char *text) {
       source->for_llvm.has_includes = true;
   }
   return declared;
-}
-
-// A processor that is given without settings takes those of the file, if it is the same one.
-static const char *choose_cpu(const char *given, const char *declared) {
-  if (!given || (declared && starts_with(declared, given) && declared[strlen(given)] == ':'))
-    return declared;
-  return given;
 }
 
 bool source_open(Source *source, Arena *arena, Arena *scratch, Assembly *assembly, const char *cpu,
@@ -120,7 +117,7 @@ bool source_open(Source *source, Arena *arena, Arena *scratch, Assembly *assembl
   Declared declared = read_declarations(scratch, source, text);
   if (declared.cpu)
     assembly->declared_target = arena_format(arena, "%s-%s", declared.triple, declared.cpu);
-  cpu = choose_cpu(cpu, declared.cpu);
+  cpu = cpu_choose(scratch, cpu, declared.cpu);
   if (!cpu)
     return diagnose(diagnostics, SEVERITY_ERROR, file,
                     "expected .amdgcn_target, found none; name the processor with --mcpu");

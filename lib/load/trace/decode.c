@@ -44,7 +44,8 @@ static void ignore_pair(void *context, uint32_t first, uint32_t second) {
 
 static void ignore_symbol(void *context, uint32_t symbol) { (void)context, (void)symbol; }
 
-static void ignore_data(void *context, const char *content, uint32_t line) {
+static void ignore_data(void *context, const char *content, uint32_t line, bool is_number) {
+  (void)is_number;
   (void)context, (void)content, (void)line;
 }
 

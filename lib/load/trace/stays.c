@@ -48,7 +48,7 @@ static bool read_level(Arena *arena, const JsonFile *file, const JsonPath *place
 }
 
 bool stays_read_filenames(Arena *arena, const JsonFile *file, StayList *stays) {
-  json_t *root = trace_json_parse(file);
+  json_t *root = json_file_parse(file);
   bool read = root && read_level(arena, file, &(JsonPath){NULL, "wave_filenames", 0},
                                  json_object_get(root, "wave_filenames"), 0, (Stay){0}, stays);
   json_decref(root);
@@ -119,7 +119,7 @@ static void keep_longest(Arena *arena, KernelStayList all, StayList *stays) {
 }
 
 bool stays_read_occupancy(Arena *arena, const JsonFile *file, StayList *stays) {
-  json_t *root = trace_json_parse(file), *events;
+  json_t *root = json_file_parse(file), *events;
   Arena *scratch = arena_scratch(arena);
   uint32_t *open = NEW(scratch, uint32_t, (size_t)MOST_CUS * TRACE_SIMDS * MOST_SLOTS);
   KernelStayList all = {0};

@@ -73,7 +73,7 @@ static bool read_stays(Loader *loader, const Dispatch *dispatch, const Code *cod
   if (!stays->count && !dispatch->waves.count)
     return stays_read_occupancy(loader->scratch, &file, stays);
   // It is not needed, but if it is cut, other files may be missing.
-  json_t *root = trace_json_parse(&file);
+  json_t *root = json_file_parse(&file);
   bool whole = root != NULL;
   json_decref(root);
   return whole;

@@ -158,7 +158,7 @@ static bool read_root(Arena *arena, const WaveReader *reader, const JsonFile *fi
 
 bool wave_read(Arena *arena, const WaveReader *reader, const JsonFile *file, TracedWave *wave) {
   *wave = (TracedWave){0};
-  json_t *root = trace_json_parse(file);
+  json_t *root = json_file_parse(file);
   bool read = root && read_root(arena, reader, file, root, wave);
   json_decref(root);
   return read;

@@ -86,6 +86,19 @@ static void record(Hazards *found, Hazard hazard) {
     add_dependency(&found->backed_dependency, hazard);
 }
 
+static bool is_in(const Function *function, const Instruction *instruction) {
+  return instruction->id < function->instructions.count &&
+         &function->instructions.items[instruction->id] == instruction;
+}
+
+static bool is_outlasted(const Search *search, const Instruction *producer, uint32_t required) {
+  const HazardState *state = search->state;
+  const Instruction *consumer = search->consumer;
+  return state->function && !state->by_vector && producer->opcode->kind == KIND_MATRIX &&
+         is_in(state->function, producer) && is_in(state->function, consumer) &&
+         producer < consumer && hazard_is_outlasted(state->machine, producer, consumer, required);
+}
+
 static void try_rules(const Search *search, const Exposure *exposure, RuleSet rules,
                       const Operand *operand) {
   const RuleBank *bank = &search->state->banks[exposure->bank];
@@ -98,11 +111,13 @@ static void try_rules(const Search *search, const Exposure *exposure, RuleSet ru
         !related(search, rule->relation, exposure, operand))
       continue;
     bool unending = required == HAZARD_UNENDING;
+    bool backed = exposure->fate != FATE_SUPERSEDED &&
+                  hazard_is_backed(rule, exposure->producer, search->consumer, operand);
+    bool outlasted = backed && is_outlasted(search, exposure->producer, required);
     record(search->found,
            (Hazard){rule, exposure->producer, unending ? 0 : present, unending ? 1 : required,
                     rule->cure, rule->cautious || exposure->fate == FATE_OVERWRITTEN,
-                    exposure->fate != FATE_SUPERSEDED &&
-                        hazard_is_backed(rule, exposure->producer, search->consumer, operand)});
+                    backed && !outlasted, outlasted});
   }
 }
 
@@ -158,21 +173,21 @@ static void find(const HazardState *state, const Instruction *instruction, bool 
     bool distant =
         member && !replay_recent_conflict(&state->replay, instruction, state->replay_window);
     if (member)
-      record(found,
-             (Hazard){state->replay_rules[distant], member, 0, 1, 0, distant, state->xnack_on});
+      record(found, (Hazard){state->replay_rules[distant], member, 0, 1, 0, distant,
+                             .backed = state->xnack_on});
   }
   if (state->scalar_rule) {
     const Instruction *writer = NULL;
     uint32_t cure = scalar_writes_conflict(&state->scalar, instruction, actors, &writer);
     if (cure)
-      record(found, (Hazard){state->scalar_rule, writer, 0, 0, cure, false, true});
+      record(found, (Hazard){state->scalar_rule, writer, 0, 0, cure, .backed = true});
   }
   for (uint32_t i = 0; state->flights.open.count && i < state->flights.rules.count; i++) {
     const HazardRule *rule = state->flights.rules.items[i];
     bool backed = false;
     const Instruction *earlier =
         flights_conflict(&state->flights, rule, facts->flight, instruction, actors, &backed);
-    Hazard hazard = {rule, earlier, 0, 0, rule->cure, rule->cautious, backed};
+    Hazard hazard = {rule, earlier, 0, 0, rule->cure, rule->cautious, .backed = backed};
     if (earlier && rule->cure)
       record(found, hazard);
     else if (earlier)

@@ -15,6 +15,8 @@ typedef struct Hazard {
   uint32_t cure;              // dependency counters
   bool cautious;              // as HazardRule.cautious
   bool backed;                // by AMD's guides, or by a failure on hardware
+  bool outlasted; // it would be, but the matrix pipe holds up the instructions between for long
+                  // enough
 } Hazard;
 
 // What an instruction lacks.

@@ -297,6 +297,7 @@ void hazards_assume_xnack(HazardState *state) { state->xnack_on = true; }
 
 void hazards_follow(HazardState *state, const Function *function) {
   state->followed = true;
+  state->function = function;
   state->flights.followed = state->flights.rules.count != 0;
   // LLVM 22 keeps a longer history in a function that uses a0.
   enum { SHORT_HISTORY = 5, LONG_HISTORY = 19 };

@@ -91,14 +91,16 @@ const HazardRule hazard_rules[] = {
    GFX942 {3, 5, 9, 17}, GFX950 {3, 6, 10, 18}},
   // llvm-project pull request 218363 reports 5 wait states after 4 passes on gfx950, and gives any
   // two opcodes the figures of a partial overlap.
-  {RULE("X12", XDL, WRITES, VECTOR, XDL, READS_C, SAME_BUT_OPERATION), GFX950 {3, 5, 9, 17}},
+  {RULE("X12", XDL, WRITES, VECTOR, XDL, READS_C, SAME_BUT_OPERATION), GFX950 {3, 5, 9, 17},
+   .source = AUTHORITY_FAILURE},
   {RULE("X12", XDL, WRITES, VECTOR, MFMA, READS_C, SAME_BUT_FORM),
-   GFX90A {2, 0, 8, 16}, GFX942 {3, 5, 9, 17}, GFX950 {4, 6, 10, 18}, .cautious = true},
+   GFX90A {2, 0, 8, 16}, GFX942 {3, 5, 9, 17}, GFX950 {4, 6, 10, 18}, .cautious = true,
+   .source = AUTHORITY_LLVM},
   // From rocRoller.
   {RULE("X2", XDL, WRITES, VECTOR, MFMA, READS_C, TWO_PASSES),
-   GFX950 {4, 7, 11, 19}, .cautious = true},
+   GFX950 {4, 7, 11, 19}, .cautious = true, .source = AUTHORITY_ROCROLLER},
   {RULE("X9", XDL | SGEMM, READS_C, VECTOR, VALU, WRITES, OVERLAP),
-   GFX90A {1, 0, 11, 19}, .cautious = true},
+   GFX90A {1, 0, 11, 19}, .cautious = true, .source = AUTHORITY_ROCROLLER},
 
   {RULE("S1", SGEMM, WRITES, VECTOR, MFMA, READS_C, SAME), GFX942 {2}, GFX950 {2}},
   {RULE("S2", SGEMM, WRITES, VECTOR, XDL, READS_C, PARTIAL), GFX90A {2, 0, 8, 16}},
@@ -114,17 +116,18 @@ const HazardRule hazard_rules[] = {
   // From AMD's guides. CDNA4's asks for nothing in front of an XDL MFMA, but rocRoller does.
   {RULE("S6", SGEMM, WRITES, VECTOR, XDL, READS_C, PARTIAL), GFX942 BY_PASSES},
   {RULE("S6", SGEMM, WRITES, VECTOR, XDL, READS_C, SAME_BUT_PASSES), GFX942 BY_PASSES},
-  {RULE("S6", SGEMM, WRITES, VECTOR, XDL, READS_C, PARTIAL), GFX950 BY_PASSES, .cautious = true},
+  {RULE("S6", SGEMM, WRITES, VECTOR, XDL, READS_C, PARTIAL), GFX950 BY_PASSES, .cautious = true,
+   .source = AUTHORITY_ROCROLLER},
   {RULE("S6", SGEMM, WRITES, VECTOR, XDL, READS_C, SAME_BUT_PASSES),
-   GFX950 BY_PASSES, .cautious = true},
+   GFX950 BY_PASSES, .cautious = true, .source = AUTHORITY_ROCROLLER},
   {RULE("S7", SGEMM, WRITES, VECTOR, SGEMM, READS_C, SAME_BUT_PASSES),
    GFX942 BY_PASSES, GFX950 BY_PASSES},
   // As X12.
   {RULE("S7", SGEMM, WRITES, VECTOR, MFMA, READS_C, SAME_BUT_FORM),
-   GFX90A {2, 0, 8, 16}, .cautious = true},
+   GFX90A {2, 0, 8, 16}, .cautious = true, .source = AUTHORITY_LLVM},
   // From rocRoller.
   {RULE("S5", SGEMM, READS_C, VECTOR, VALU, WRITES, OVERLAP),
-   GFX942 {1, 3, 7, 15}, GFX950 {1, 3, 7, 15}, .cautious = true},
+   GFX942 {1, 3, 7, 15}, GFX950 {1, 3, 7, 15}, .cautious = true, .source = AUTHORITY_ROCROLLER},
 
   {RULE("D1", BY_DGEMM4, WRITES, VECTOR, BY_DGEMM4, READS_C, SAME), CDNA(0, 4, 4, 4)},
   {RULE("D2", BY_DGEMM4, WRITES, VECTOR, DGEMM, READS_C, PARTIAL), CDNA(0, 4, 4, 4)},
@@ -149,7 +152,8 @@ const HazardRule hazard_rules[] = {
   {RULE("D12", DGEMM, WRITES, VECTOR, XDL, READS_C, PARTIAL), CDNA(0, 0, 0, 0)},
   {RULE("D13", DGEMM, ISSUES, NOWHERE, BY_FMA_F64, ISSUES, NONE), CDNA(0, 2, 2, 2),
    .unbacked = UNBACKED_ALWAYS},
-  {RULE("D14", VALU, WRITES, VECTOR, MEMORY, READS, OVERLAP), GFX90A ALL(2), .armed_by = DGEMM},
+  {RULE("D14", VALU, WRITES, VECTOR, MEMORY, READS, OVERLAP), GFX90A ALL(2), .armed_by = DGEMM,
+   .source = AUTHORITY_WORKAROUND},
 
   // gfx908, where only accumulator moves reach an MFMA's C and D.
   {RULE("A1", MFMA, WRITES, AGPR, MFMA, READS_C, SAME), GFX908 ALL(0)},
@@ -194,7 +198,7 @@ const HazardRule hazard_rules[] = {
    .unbacked = UNBACKED_LANE_MASK},
   // From rocRoller.
   {RULE("G9", VALU, WRITES, SGPR | VCC, VALU, NAMES, OVERLAP),
-   CDNA(1, 1, 0, 0), .exempt = BY_CARRY, .cautious = true},
+   CDNA(1, 1, 0, 0), .exempt = BY_CARRY, .cautious = true, .source = AUTHORITY_ROCROLLER},
   {RULE("G12", VALU, WRITES, VCC, BY_DIV_FMAS, ISSUES, NONE), CDNA(4, 4, 4, 4)},
   {RULE("G13", VALU, WRITES, EXEC, BY_ANY_VALU, NAMES, OVERLAP), CDNA(0, 0, 2, 2)},
   {RULE("G14", VALU, WRITES, EXEC, BY_READLANE | BY_WRITELANE, ISSUES, NONE), CDNA(0, 0, 4, 4)},
@@ -203,14 +207,14 @@ const HazardRule hazard_rules[] = {
   {RULE("G17", VALU, WRITES, VGPR, BY_PERMLANE, READS, OVERLAP), GFX950 ALL(2)},
   {RULE("G18", BY_TRANS, WRITES, VGPR, BY_ANY_VALU & ~BY_TRANS, NAMES, OVERLAP), CDNA(0, 0, 1, 1)},
   {RULE("G19", VALU, WRITES_PART, VGPR, BY_ANY_VALU, TOUCHES, OVERLAP), CDNA(0, 0, 1, 1),
-   .unbacked = UNBACKED_PACKED},
+   .unbacked = UNBACKED_UNSHIFTED},
   // From rocRoller.
   {RULE("G19", VALU, WRITES_SELECTED, VGPR, BY_ANY_VALU, READS, OVERLAP),
-   CDNA(0, 0, 1, 1), .cautious = true},
+   CDNA(0, 0, 1, 1), .cautious = true, .source = AUTHORITY_ROCROLLER},
   {RULE("G20", BY_VMEM, STORES, VECTOR, BY_ANY_VALU, WRITES, OVERLAP), CDNA(1, 1, 2, 2)},
   // LLVM added this one after version 22, from a measurement on an MI350X.
   {RULE("G20", BY_VMEM, STORES_AT_OFFSET, VECTOR, BY_ANY_VALU, WRITES, OVERLAP),
-   CDNA(0, 0, 1, 1), .cautious = true},
+   CDNA(0, 0, 1, 1), .cautious = true, .source = AUTHORITY_FAILURE},
   {RULE("G21", BY_ANY_VALU | MEMORY, WRITES, VGPR, BY_DPP, READS, OVERLAP), CDNA(2, 2, 2, 2),
    .unbacked = UNBACKED_UNSHUFFLED},
   {RULE("G22", BY_SALU, WRITES, M0, BY_M0_READER, ISSUES, NONE), CDNA(1, 1, 1, 1),
@@ -235,7 +239,7 @@ const HazardRule hazard_rules[] = {
   {RULE("G29", BY_SETREG, ISSUES, NOWHERE, BY_RFE, ISSUES, HARDWARE_REGISTER), CDNA(1, 1, 1, 1)},
   // The guides name any write. LLVM's spill code does this all the time, and a load lands far later.
   {RULE("G30", BY_VMEM, STORES, VECTOR, MEMORY, WRITES, OVERLAP),
-   CDNA(1, 1, 1, 1), .cautious = true},
+   CDNA(1, 1, 1, 1), .cautious = true, .source = AUTHORITY_GUIDE},
 
   // The WMMA targets.
   {RULE("W1", ANY_WMMA, WRITES, VGPR, ANY_WMMA, READS_FACTOR, OVERLAP),
@@ -257,7 +261,8 @@ const HazardRule hazard_rules[] = {
   {RULE("W9", BY_COEXECUTING, READS_AB, VGPR, BY_TRANS, WRITES, OVERLAP),
    WMMA_SHADOW, .cautious = true},
   // From rocRoller, and from the wrong results of llvm-project issue 222932.
-  {RULE("W12", BY_COEXECUTING, READS_C, VGPR, BESIDE_WMMA, WRITES, OVERLAP), WMMA_SHADOW},
+  {RULE("W12", BY_COEXECUTING, READS_C, VGPR, BESIDE_WMMA, WRITES, OVERLAP), WMMA_SHADOW,
+   .source = AUTHORITY_FAILURE},
   {RULE("W12", BY_COEXECUTING, READS_C, VGPR, BY_TRANS, WRITES, OVERLAP),
    WMMA_SHADOW, .cautious = true},
   {RULE("W10", BY_TRANS, WRITES, VGPR, BY_ANY_VALU & ~BY_TRANS, NAMES, OVERLAP), GFX1250 ALL(1),
@@ -266,26 +271,28 @@ const HazardRule hazard_rules[] = {
    .unbacked = UNBACKED_ALWAYS},
   {RULE("W11", BY_CMPX, WRITES, EXEC, BY_PERMLANE, ISSUES, NONE),
    GFX11 ALL(HAZARD_UNENDING), GFX120 ALL(HAZARD_UNENDING), GFX1250 ALL(HAZARD_UNENDING),
-   .cleared_by = BY_WORKING_VALU},
+   .cleared_by = BY_WORKING_VALU, .source = AUTHORITY_WORKAROUND},
 
   // Hazards that a wait on a dependency counter cures. The distance is that at which they lapse.
   {RULE("R1", BY_TRANS, WRITES, VGPR, BY_ANY_VALU, NAMES, OVERLAP), GFX11 ALL(6),
    .cleared_by = MEMORY, .cleared_by_two = BY_TRANS, .cure = DEPENDENCY_VA_VDST,
-   .when = WHEN_TRANS_UNGUARDED},
+   .when = WHEN_TRANS_UNGUARDED, .source = AUTHORITY_WORKAROUND},
   {RULE("R2", BY_ANY_VALU | BY_SALU, WRITES, NOWHERE, BY_ANY_VALU | BY_SALU, READS, TRACKED_MASK),
-   GFX11 ALL(HAZARD_UNENDING), .cure = SCALAR_WRITES, .when = WHEN_WAVE64},
+   GFX11 ALL(HAZARD_UNENDING), .cure = SCALAR_WRITES, .when = WHEN_WAVE64,
+   .source = AUTHORITY_WORKAROUND},
   {RULE("R3", BY_ANY_VALU, WRITES, VGPR, BY_ANY_VALU, NAMES, STRADDLE), GFX11 ALL(5),
-   .armed_by = BY_SALU, .cleared_by = MEMORY, .cure = DEPENDENCY_VA_VDST, .when = WHEN_WAVE64},
+   .armed_by = BY_SALU, .cleared_by = MEMORY, .cure = DEPENDENCY_VA_VDST, .when = WHEN_WAVE64,
+   .source = AUTHORITY_WORKAROUND},
   {RULE("R4", BY_ANY_VALU | BY_SALU, WRITES, NOWHERE, BY_ANY_VALU | BY_SALU, READS, TRACKED),
    GFX120 ALL(HAZARD_UNENDING), .cure = SCALAR_WRITES},
 
   // In gfx12's expert scheduling mode. LLVM added R7 after version 22.
   {RULE("R5", BY_ANY_VALU, WRITES, VGPR, MEMORY, TOUCHES, IN_FLIGHT),
-   GFX12_UNENDING, .cure = DEPENDENCY_VA_VDST},
+   GFX12_UNENDING, .cure = DEPENDENCY_VA_VDST, .source = AUTHORITY_WORKAROUND},
   {RULE("R6", MEMORY, READS, VGPR, BY_ANY_VALU | MEMORY, WRITES, IN_FLIGHT),
-   GFX12_UNENDING, .cure = DEPENDENCY_VM_VSRC},
+   GFX12_UNENDING, .cure = DEPENDENCY_VM_VSRC, .source = AUTHORITY_WORKAROUND},
   {RULE("R7", BY_ANY_VALU, READS, VGPR, MEMORY, WRITES, IN_FLIGHT),
-   GFX12_UNENDING, .cure = DEPENDENCY_VA_VDST, .cautious = true},
+   GFX12_UNENDING, .cure = DEPENDENCY_VA_VDST, .cautious = true, .source = AUTHORITY_LLVM},
   // An access may be replayed until its address has been translated. s_wait_xcnt is the cure.
   {RULE("R8", BY_VMEM | BY_SMEM, READS, VGPR | SCALAR | EXEC,
         BY_ANY_VALU | BY_SALU | BY_DS | BY_SMEM, WRITES, IN_FLIGHT),

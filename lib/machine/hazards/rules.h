@@ -3,6 +3,7 @@
 #define IGLP_MACHINE_HAZARDS_RULES_H
 
 #include "isa/operands.h"
+#include "machine/hazards/authority.h"
 #include "machine/machine.h"
 
 typedef enum Place {
@@ -47,7 +48,7 @@ typedef enum Unbacked {
   UNBACKED_ALWAYS,
   UNBACKED_LOAD_RESULT, // the consumer is a load that overwrites the register
   UNBACKED_LANE_MASK,   // it reads the register as a lane mask or a carry
-  UNBACKED_PACKED,      // the producer is packed math, which writes the whole register
+  UNBACKED_UNSHIFTED,   // the producer is packed math, or leaves its result in the lowest bits
   UNBACKED_UNSHUFFLED,  // the producer is a load, or the register is not the one that DPP shuffles
   UNBACKED_ACCESS,      // the consumer is a global access
   UNBACKED_BUFFER_LOAD,
@@ -80,7 +81,8 @@ typedef struct HazardRule {
   uint32_t cure;           // dependency counters to wait on, in place of padding
   Condition when;
   Unbacked unbacked;
-  bool cautious; // LLVM 22 does without it, and nothing shows that the hardware needs it
+  Authority source; // where hazard_authority would not be right without it
+  bool cautious;    // LLVM 22 does without it, and nothing shows that the hardware needs it
 } HazardRule;
 
 extern const HazardRule hazard_rules[];

@@ -66,6 +66,7 @@ struct HazardState {
   OpcodeFacts *facts;
   Arena *arena;
   const Machine *machine;
+  const Function *function; // that is being followed, or NULL
   bool by_vector, followed, xnack_on;
   RuleBank banks[BANK_COUNT];
   RuleSet cured, straddled;                        // of BANK_OTHER

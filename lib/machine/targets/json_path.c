@@ -78,3 +78,20 @@ bool json_path_refuse_key(const JsonFile *file, const JsonPath *where, const cha
   json_decref(key);
   return false;
 }
+
+json_t *json_file_parse(const JsonFile *file) {
+  json_error_t error;
+  json_t *root = json_loadb(file->text, file->length, JSON_REJECT_DUPLICATES, &error);
+  if (json_is_object(root))
+    return root;
+  if (root) {
+    json_path_refuse(file, NULL, "an object", root);
+    json_decref(root);
+    return NULL;
+  }
+  Location location = {file->path, (uint32_t)MAXIMUM(error.line, 1),
+                       (uint32_t)MAXIMUM(error.column, 1)};
+  diagnose(file->diagnostics, SEVERITY_ERROR, location, "%s%s",
+           (size_t)error.position >= file->length ? "the file is cut short: " : "", error.text);
+  return NULL;
+}

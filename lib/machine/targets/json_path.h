@@ -28,4 +28,7 @@ bool json_path_refuse(const JsonFile *file, const JsonPath *where, const char *e
 // Likewise at the key, which is none of `expected`.
 bool json_path_refuse_key(const JsonFile *file, const JsonPath *where, const char *expected);
 
+// The file's object, which the caller releases. NULL after an error.
+json_t *json_file_parse(const JsonFile *file);
+
 #endif

@@ -172,7 +172,11 @@ static void await_operand(const CounterState *state, Counter counter,
     reasons->load[counter] = queue->load[latest];
     reasons->unordered |= (uint32_t)unordered << counter;
   }
-  if (reasons && !overwrites_in_lds_order(queue->load[latest], instruction, operand))
+  // The hardware holds back an operation that would overflow its counter. LLVM does not count on
+  // it.
+  if (reasons && !unordered && queue->issued - queue->number[latest] > queue->weakest)
+    reasons->crowded_out |= 1U << counter;
+  else if (reasons && !overwrites_in_lds_order(queue->load[latest], instruction, operand))
     reasons->backed |= 1U << counter;
   wait_require(wait, counter, count);
 }

@@ -12,7 +12,8 @@ typedef struct PendingLoads {
   WaitCounts wait;
   const Instruction *load[COUNTER_COUNT]; // the one that sets each count
   uint32_t unordered;                     // the counters on which only a wait for 0 proves anything
-  uint32_t backed; // the counters on which AMD's guides ask for the wait, and not LLVM alone
+  uint32_t backed;      // the counters on which AMD's guides ask for the wait, and not LLVM alone
+  uint32_t crowded_out; // those on which more operations have followed a load than can be in flight
 } PendingLoads;
 
 PendingLoads counters_find(const CounterState *state, const Instruction *instruction);

@@ -2,6 +2,7 @@
 
 #include "isa/print.h"
 #include "machine/gpu.h"
+#include "report/name.h"
 #include "support/limits.h"
 
 #include <inttypes.h>
@@ -168,7 +169,7 @@ void measured_print_summary(Report *report, const TraceSummary *summary) {
                    "fitted, with %u bytes a clock of global bandwidth, to %s in %s, which took %d "
                    "modelled clocks before",
                    gpu_figures(fit->machine)->global.bytes_per_clock, fit->loop->name,
-                   report_printable(arena, fit->kernel->name), fit->clocks_before);
+                   name_printable(arena, fit->kernel->name), fit->clocks_before);
 }
 
 json_t *measured_summary_json(Arena *arena, const TraceSummary *summary) {

@@ -1,4 +1,5 @@
 #include "report/finding.h"
+#include "report/name.h"
 #include "report/run/conflicts.h"
 #include "report/run/content.h"
 #include "report/run/run.h"
@@ -11,7 +12,7 @@ static void print_launch(Report *report, const Run *run) {
   const uint32_t *id = run->world->workgroup_id, *shape = run->world->shape;
   report_wrapped(report, 0, 2, "%s: %s, workgroup %u,%u,%u of %ux%ux%u threads, %u bytes of LDS",
                  report_styled(report, STYLE_HEADING,
-                               report_printable(arena, run->ours.kernel->routine->function->name)),
+                               name_printable(arena, run->ours.kernel->routine->function->name)),
                  execution->machine->cpu, id[0], id[1], id[2], shape[0], shape[1], shape[2],
                  execution->lds_bytes);
   Text values = {.arena = arena};

@@ -1,6 +1,8 @@
 #include "report/schedule/text.h"
 
 #include "isa/print.h"
+#include "report/name.h"
+
 #include <inttypes.h>
 
 enum { FIELD_INDENT = 4, VALUE_COLUMN = 15, MOST_QUIET_REGIONS = 2 };
@@ -181,7 +183,7 @@ static void show_function(Report *report, const ScheduleReport *schedule,
                           const ScheduledFunction *function) {
   Arena *arena = report->text.arena;
   report_wrapped(report, 0, 2, "%s (%s)",
-                 report_styled(report, STYLE_HEADING, report_printable(arena, function->name)),
+                 report_styled(report, STYLE_HEADING, name_printable(arena, function->name)),
                  schedule->cpu);
   if (function->resources)
     show_resources(report, function->resources->of);

@@ -4,6 +4,7 @@
 #include "load/trace/trace.h"
 #include "machine/targets/figures.h"
 #include "machine/targets/file.h"
+#include "program/calls.h"
 #include "report/pictures.h"
 #include "utils/iglp/assembly_input.h"
 #include "utils/iglp/dag_input.h"
@@ -99,18 +100,25 @@ static Status finish(Invocation *invocation, const char *name, AnalysisList anal
 }
 
 static Status analyze_assembly(Invocation *invocation, const Input *input) {
-  Request request;
-  const Assembly *assembly = command_load_assembly(invocation, input, &request);
-  const Machine *machine = assembly ? with_parameters(invocation, &request) : NULL;
-  if (!machine)
-    return STATUS_ERROR;
-  assembly_place(invocation->arena, assembly);
+  Arena *arena = invocation->arena;
+  AssemblyList assemblies = command_load_assemblies(invocation, input);
   AnalysisList analyses = {0};
-  for (uint32_t i = 0; i < assembly->functions.count; i++)
-    if (command_selects(invocation, assembly->functions.items[i]->name))
-      APPEND(invocation->arena, &analyses,
-             analyze_function(invocation->arena, machine, assembly->functions.items[i], true));
-  return finish(invocation, input->name, analyses, NULL);
+  for (uint32_t k = 0; k < assemblies.count; k++) {
+    const Assembly *assembly = assemblies.items[k];
+    Request request;
+    const Machine *machine = command_request_for(invocation, assembly, &request)
+                                 ? with_parameters(invocation, &request)
+                                 : NULL;
+    if (!machine)
+      return STATUS_ERROR;
+    assembly_place(arena, assembly);
+    for (uint32_t i = 0; i < assembly->functions.count; i++)
+      if (command_selects(invocation, assembly->functions.items[i]->name))
+        APPEND(arena, &analyses,
+               analyze_function(arena, machine,
+                                calls_follow(arena, assembly->functions.items[i]).function, true));
+  }
+  return analyses.count ? finish(invocation, input->name, analyses, NULL) : STATUS_ERROR;
 }
 
 static Status analyze_packets(Invocation *invocation, Module *module, RegionList regions) {
@@ -182,6 +190,11 @@ static Status analyze_trace(Invocation *invocation) {
   for (uint32_t i = 0; i < trace->files.count; i++)
     command_source(invocation, trace->files.items[i]);
   const MeasuredKernel *kernels = trace->kernels.items, *hottest = NULL;
+  StringList names = {0};
+  for (uint32_t i = 0; i < trace->kernels.count; i++)
+    APPEND(arena, &names, kernels[i].name);
+  if (!command_choose_function(invocation, names))
+    return STATUS_ERROR;
   for (uint32_t i = 0; i < trace->kernels.count; i++)
     conflicts_mark(arena, machine, kernels[i].function, kernels[i].first);
   for (uint32_t i = 0; i < trace->kernels.count; i++)
@@ -190,7 +203,7 @@ static Status analyze_trace(Invocation *invocation) {
          measured_hottest(&kernels[i])->summed_clocks > measured_hottest(hottest)->summed_clocks))
       hottest = &kernels[i];
   if (!hottest)
-    return command_lacks_function(invocation);
+    return command_fail(invocation, "expected a kernel, found none");
   Fit fit = invocation->own[OWN_FIT] ? write_fit(invocation, machine, hottest)
                                      : (Fit){.machine = machine};
   AnalysisList analyses = {0};

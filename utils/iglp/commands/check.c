@@ -1,8 +1,16 @@
-#include "report/check.h"
-#include "support/names.h"
+#include "report/check/check.h"
+#include "load/baseline.h"
+#include "support/file.h"
 #include "utils/iglp/assembly_input.h"
 
-enum { OWN_AGAINST, OWN_EXCESS, OWN_CAUTIOUS };
+enum { OWN_AGAINST, OWN_EXCESS, OWN_CAUTIOUS, OWN_IGNORE, OWN_BASELINE, OWN_ALL };
+
+typedef struct Checker {
+  Invocation *invocation;
+  Names ignored;
+  Baseline *baseline; // or NULL
+  Checkup checkup;
+} Checker;
 
 // NULL after an error.
 static const Assembly *load_original(Invocation *invocation, const Assembly *changed) {
@@ -61,76 +69,137 @@ static void add_differences(Arena *arena, Checkup *checkup, const uint32_t *plac
   }
 }
 
-static uint32_t grading(const Assembly *assembly) {
-  return CHECK_GRADED | (strstr(assembly->target_id, ":xnack+") ? CHECK_XNACK_ON : 0);
+static bool read_options(Checker *checker) {
+  Invocation *invocation = checker->invocation;
+  Arena *arena = invocation->arena;
+  for (uint32_t i = 0; i < invocation->repeated.count; i++)
+    for (const char *rest = invocation->repeated.items[i]; rest; rest = strchr(rest, ',')) {
+      rest += *rest == ',';
+      const char *rule = arena_string(arena, rest, strcspn(rest, ","));
+      if (!finding_rule_exists(rule))
+        return diagnose(invocation->diagnostics, SEVERITY_ERROR, (Location){0},
+                        "--ignore: expected a rule such as G26, or 'unmodelled', found '%s'", rule);
+      names_set(&checker->ignored, rule, 0);
+    }
+  const char *path = invocation->own[OWN_BASELINE];
+  size_t length = 0;
+  const char *text = path ? file_read(arena, path, &length, invocation->diagnostics) : NULL;
+  if (text)
+    checker->baseline =
+        baseline_read(arena, file_name(path), text, length, invocation->diagnostics);
+  return !path || checker->baseline;
 }
 
-// An edit may keep the original's breaches of LLVM's rules, but may not add one.
-static void raise_new_warnings(Arena *arena, const Machine *machine, const Checkup *checkup,
-                               const Assembly *original) {
-  Names indices = {.arena = arena};
-  for (uint32_t i = 0; i < original->functions.count; i++)
-    names_set(&indices, original->functions.items[i]->name, i);
-  for (uint32_t i = 0; i < checkup->functions.count; i++) {
-    const CheckedFunction *checked = &checkup->functions.items[i];
-    uint32_t index = names_find(&indices, checked->function->name);
-    if (index != NONE && findings_count(checked->findings, SEVERITY_WARNING))
-      findings_raise_new(
-          arena, checked->findings,
-          check_function(arena, machine, original->functions.items[index], grading(original)));
+// An edit may keep the original's breaches of LLVM's rules, but may not add one. Nor can an option
+// hide what it has added.
+static void sift(Checker *checker, CheckedFunction *checked, const FindingList *original) {
+  Arena *arena = checker->invocation->arena;
+  FindingList *findings = &checked->findings;
+  const bool *is_new = original ? findings_raise_new(arena, *findings, *original) : NULL;
+  const bool *known = checker->baseline ? baseline_match(arena, checker->baseline,
+                                                         checked->function->name, *findings)
+                                        : NULL;
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < findings->count; i++) {
+    bool may_hide = !is_new || !is_new[i];
+    if (may_hide && names_find(&checker->ignored, finding_rule(&findings->items[i])) != NONE)
+      checker->checkup.ignored++;
+    else if (may_hide && known && known[i])
+      checker->checkup.known++;
+    else
+      findings->items[kept++] = findings->items[i];
   }
+  findings->count = kept;
+}
+
+// By function. Those that --function leaves out have only what a selected caller causes.
+static FindingList *check_assembly(Invocation *invocation, const Machine *machine,
+                                   const Assembly *assembly, uint32_t options) {
+  bool *selected = NEW(invocation->arena, bool, assembly->functions.count);
+  for (uint32_t i = 0; i < assembly->functions.count; i++)
+    selected[i] = command_selects(invocation, assembly->functions.items[i]->name);
+  return check_with_calls(invocation->arena, machine, assembly->functions, selected,
+                          options | check_grading(assembly));
+}
+
+// False after an error.
+static bool add_assembly(Checker *checker, const Assembly *assembly) {
+  Invocation *invocation = checker->invocation;
+  Arena *arena = invocation->arena;
+  Checkup *checkup = &checker->checkup;
+  Request request;
+  if (!command_request_for(invocation, assembly, &request))
+    return false;
+  const Assembly *original = NULL;
+  if (invocation->own[OWN_AGAINST] && !(original = load_original(invocation, assembly)))
+    return false;
+  uint32_t cautious = invocation->own[OWN_CAUTIOUS] ? CHECK_CAUTIOUS : 0;
+  FindingList *findings =
+      check_assembly(invocation, request.machine, assembly,
+                     cautious | (invocation->own[OWN_EXCESS] ? CHECK_EXCESS : 0));
+  const FindingList *before =
+      original ? check_assembly(invocation, request.machine, original, cautious) : NULL;
+  Names indices = {.arena = arena};
+  for (uint32_t i = 0; original && i < original->functions.count; i++)
+    names_set(&indices, original->functions.items[i]->name, i);
+  uint32_t *places = NEW(arena, uint32_t, assembly->functions.count);
+  for (uint32_t i = 0; i < assembly->functions.count; i++) {
+    CheckedFunction checked = {assembly->functions.items[i], .findings = findings[i]};
+    if (!command_selects(invocation, checked.function->name) && !findings[i].count)
+      continue;
+    uint32_t index = names_find(&indices, checked.function->name);
+    sift(checker, &checked, before && index != NONE ? &before[index] : NULL);
+    places[i] = checkup->functions.count;
+    APPEND(arena, &checkup->functions, checked);
+  }
+  if (original) {
+    checkup->against = original->path;
+    add_differences(arena, checkup, places,
+                    find_differences(invocation, request.machine, original, assembly));
+  }
+  return true;
 }
 
 static Status run(Invocation *invocation) {
-  Arena *arena = invocation->arena;
   const Input *input = &invocation->input;
   if (!assembly_reads(input->kind))
     return command_fail(invocation, "expected assembly or an object, found %s; compile it first",
                         input_kind_name(input->kind));
-  Request request;
-  const Assembly *assembly = command_load_assembly(invocation, input, &request);
-  if (!assembly)
+  Checker checker = {invocation, .ignored.arena = invocation->arena,
+                     .checkup = {.input = input->name, .lists_all = invocation->own[OWN_ALL]}};
+  if (!read_options(&checker))
     return STATUS_ERROR;
-  uint32_t options = (invocation->own[OWN_EXCESS] ? CHECK_EXCESS : 0) |
-                     (invocation->own[OWN_CAUTIOUS] ? CHECK_CAUTIOUS : 0) | grading(assembly);
-  uint32_t count = assembly->functions.count, *places = NEW(arena, uint32_t, count);
-  Checkup checkup = {.input = input->name,
-                     .cpu = assembly->cpu,
-                     .functions = {NEW(arena, CheckedFunction, count), 0, count}};
-  for (uint32_t i = 0; i < count; i++) {
-    const Function *function = assembly->functions.items[i];
-    if (!command_selects(invocation, function->name))
-      continue;
-    FindingList findings = check_function(arena, request.machine, function, options);
-    places[i] = checkup.functions.count;
-    APPEND(arena, &checkup.functions, (CheckedFunction){function, .findings = findings});
-  }
-  if (invocation->own[OWN_AGAINST]) {
-    const Assembly *original = load_original(invocation, assembly);
-    if (!original)
+  AssemblyList assemblies = command_load_assemblies(invocation, input);
+  if (!assemblies.count ||
+      (invocation->own[OWN_AGAINST] && !command_has_one(invocation, assemblies)))
+    return STATUS_ERROR;
+  checker.checkup.cpu = assemblies.items[0]->cpu;
+  for (uint32_t i = 0; i < assemblies.count; i++)
+    if (!add_assembly(&checker, assemblies.items[i]))
       return STATUS_ERROR;
-    checkup.against = original->path;
-    raise_new_warnings(arena, request.machine, &checkup, original);
-    add_differences(arena, &checkup, places,
-                    find_differences(invocation, request.machine, original, assembly));
-  }
-  report_check(&invocation->report, &checkup);
-  return checkup_count(&checkup, SEVERITY_ERROR) ? STATUS_FINDING : STATUS_DONE;
+  report_check(&invocation->report, &checker.checkup);
+  return checkup_count(&checker.checkup, SEVERITY_ERROR) ? STATUS_FINDING : STATUS_DONE;
 }
 
 const Command check_command = {
     .name = "check",
     .summary = "Find missing wait states, and missing or weak waits",
-    .inputs = ".s .o .hsaco",
+    .inputs = ".s .o .hsaco .so",
     .examples = "  iglp check kernel.s\n"
                 "  iglp check edited.s --against kernel.s\n"
-                "  iglp check snippet.s --mcpu gfx942 --excess\n",
+                "  iglp check snippet.s --mcpu gfx942 --excess\n"
+                "  iglp check libkernels.so --mcpu gfx942 --ignore G26 --baseline known.json\n",
     .formats = 1 << FORMAT_JSON,
     .own_options = {[OWN_AGAINST] = {"against", "ORIGINAL",
                                      "also prove that the input does what ORIGINAL does"},
                     [OWN_EXCESS] = {"excess", NULL,
                                     "also list the nops and waits that are stronger than needed"},
                     [OWN_CAUTIOUS] = {"cautious", NULL,
-                                      "apply the rules of every source, as errors"}},
+                                      "apply the rules of every source, as errors"},
+                    [OWN_IGNORE] = {"ignore", "RULE", "leave this rule out; may be repeated"},
+                    [OWN_BASELINE] = {"baseline", "FILE",
+                                      "leave out the findings of this earlier JSON report"},
+                    [OWN_ALL] = {"all", NULL, "list every finding, and not a few of each rule"}},
+    .repeats = 1 << OWN_IGNORE,
     .run = run,
 };

@@ -72,7 +72,7 @@ static bool read_table(Arena *arena, Code *code, const json_t *root) {
 
 bool code_read_json(Arena *arena, JsonFile file, Code *code) {
   *code = (Code){.file = file, .labels.arena = arena};
-  json_t *root = trace_json_parse(&file);
+  json_t *root = json_file_parse(&file);
   bool read = root && read_table(arena, code, root);
   json_decref(root);
   return read && code_finish(code);

@@ -4,9 +4,6 @@
 
 #include "machine/targets/json_path.h"
 
-// The file's object, which the caller releases. NULL after an error.
-json_t *trace_json_parse(const JsonFile *file);
-
 // Element `index` of the array at `place`. False after an error.
 bool trace_json_number(const JsonFile *file, const JsonPath *place, const json_t *array,
                        size_t index, int64_t least, int64_t most, int64_t *number);

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 
-def kernel(index, choose, has_agprs):
+def kernel(index, choose, has_agprs, granules):
     moves = {f"v{choose.randrange(256)}": "v_mov_b32 {}, 0"}
     if has_agprs and choose.random() < 0.5:
         moves[f"a{choose.randrange(256)}"] = "v_accvgpr_write_b32 {}, 0"
@@ -17,7 +17,7 @@ def kernel(index, choose, has_agprs):
     clobbers = ",".join(f"~{{{register}}}" for register in moves)
     lanes = choose.choice([64, 128, 256])
     return f"""
-@lds{index} = addrspace(3) global [{choose.choice([1, 4, 8, 12, 16, 32, 48]) * 1024} x i8] poison
+@lds{index} = addrspace(3) global [{choose.choice([1, 4, 8, 12, 16, 32, 48]) * granules} x i8] poison
 define amdgpu_kernel void @k{index}() "amdgpu-flat-work-group-size"="{lanes},{lanes}" {{
   store volatile i8 0, ptr addrspace(3) @lds{index}
   call void asm sideeffect "{text}", "{clobbers}"()
@@ -32,7 +32,8 @@ def run(command, text):
 iglp, llc, *cpus = sys.argv[1:]
 for cpu in cpus:
     choose = random.Random(cpu)
-    module = "".join(kernel(i, choose, cpu.startswith("gfx9")) for i in range(40))
+    granules = 1280 if cpu == "gfx950" else 1024  # llc does not round LDS up to whole ones
+    module = "".join(kernel(i, choose, cpu.startswith("gfx9"), granules) for i in range(40))
     assembly = run([llc, "-mtriple=amdgcn-amd-amdhsa", f"-mcpu={cpu}"], module)
     expected = [int(waves) for waves in re.findall(r"; Occupancy: (\d+)", assembly)]
     report = json.loads(run([iglp, "analyze", "-", "--format", "json"], assembly))

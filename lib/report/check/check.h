@@ -1,9 +1,9 @@
 // The report of `iglp check`.
-#ifndef IGLP_REPORT_CHECK_H
-#define IGLP_REPORT_CHECK_H
+#ifndef IGLP_REPORT_CHECK_CHECK_H
+#define IGLP_REPORT_CHECK_CHECK_H
 
 #include "analysis/check.h"
-#include "report/report.h"
+#include "report/finding.h"
 #include "verify/equivalence.h"
 
 typedef struct CheckedFunction {
@@ -16,6 +16,8 @@ typedef struct Checkup {
   const char *input, *cpu;
   const char *against; // the file that the input was compared with, or NULL
   LIST(CheckedFunction) functions;
+  uint32_t ignored, known; // the findings that --ignore and --baseline have taken out
+  bool lists_all;
 } Checkup;
 
 uint32_t checkup_count(const Checkup *checkup, Severity severity);

@@ -1,6 +1,11 @@
-#include "report/check.h"
+#include "report/check/check.h"
 
-#include "report/finding.h"
+#include "report/check/tally.h"
+#include "report/name.h"
+
+// A report with more findings than the first of these starts with their counts. With more than the
+// second, it lists only examples of each rule.
+enum { MOST_UNCOUNTED = 5, MOST_LISTED = 20, EXAMPLES = 3 };
 
 uint32_t checkup_count(const Checkup *checkup, Severity severity) {
   uint32_t count = 0;
@@ -75,7 +80,35 @@ static void print_summary(Report *report, const Checkup *checkup) {
   if (checkup->against)
     text_print(&report->text, "; %s %s", equivalences[equivalence_of(checkup)].phrase,
                report_printable(arena, checkup->against));
+  if (checkup->ignored)
+    text_print(&report->text, "; %u ignored", checkup->ignored);
+  if (checkup->known)
+    text_print(&report->text, "; %u in the baseline", checkup->known);
   text_print(&report->text, "\n");
+}
+
+static void print_findings(Report *report, const Checkup *checkup, RuleCounts counts) {
+  uint32_t total = checkup_count(checkup, SEVERITY_WARNING), left_out = 0;
+  for (uint32_t i = 0; i < checkup->functions.count; i++)
+    total += findings_count(checkup->functions.items[i].findings, SEVERITY_ERROR);
+  if (total > MOST_UNCOUNTED)
+    tally_print(report, counts);
+  bool lists_all = checkup->lists_all || total <= MOST_LISTED;
+  for (uint32_t i = 0; i < checkup->functions.count; i++) {
+    const CheckedFunction *checked = &checkup->functions.items[i];
+    for (uint32_t k = 0; k < checked->findings.count; k++) {
+      const Finding *finding = &checked->findings.items[k];
+      if (lists_all || finding->kind == FINDING_EXCESS ||
+          tally_find(counts, finding)->shown++ < EXAMPLES)
+        report_finding(report, checked->function, finding);
+      else
+        left_out++;
+    }
+    for (uint32_t k = 0; k < checked->differences.count; k++)
+      print_difference(report, checkup, checked->function, &checked->differences.items[k]);
+  }
+  if (left_out)
+    text_print(&report->text, "%u more of the same rules; --all lists them\n", left_out);
 }
 
 static json_t *pack_function(Arena *arena, const CheckedFunction *checked) {
@@ -88,28 +121,29 @@ static json_t *pack_function(Arena *arena, const CheckedFunction *checked) {
     json_object_set_new(packed, "proved", json_boolean(checked->differences.items[i].is_proved));
     json_array_append_new(findings, packed);
   }
-  return json_pack("{so so}", "name", report_json_string(arena, checked->function->name),
-                   "findings", findings);
+  return json_pack(
+      "{so so so}", "name", report_json_string(arena, checked->function->name), "short_name",
+      report_json_string(arena, name_short(arena, checked->function->name)), "findings", findings);
 }
 
 void report_check(Report *report, const Checkup *checkup) {
   Arena *arena = report->text.arena;
   const CheckedFunction *functions = checkup->functions.items;
+  RuleCounts counts = {0};
+  for (uint32_t i = 0; i < checkup->functions.count; i++)
+    tally_add_findings(arena, &counts, functions[i].findings);
+  tally_sort(counts);
   if (report->format == FORMAT_JSON) {
     json_t *array = json_array();
     for (uint32_t i = 0; i < checkup->functions.count; i++)
       json_array_append_new(array, pack_function(arena, &functions[i]));
     report_json(report,
-                json_pack("{ss ss* so}", "cpu", checkup->cpu, "comparison",
+                json_pack("{ss ss* so si si so}", "cpu", checkup->cpu, "comparison",
                           checkup->against ? equivalences[equivalence_of(checkup)].name : NULL,
-                          "functions", array));
+                          "rules", tally_json(counts), "ignored", (int)checkup->ignored,
+                          "in_baseline", (int)checkup->known, "functions", array));
     return;
   }
-  for (uint32_t i = 0; i < checkup->functions.count; i++) {
-    for (uint32_t k = 0; k < functions[i].findings.count; k++)
-      report_finding(report, functions[i].function, &functions[i].findings.items[k]);
-    for (uint32_t k = 0; k < functions[i].differences.count; k++)
-      print_difference(report, checkup, functions[i].function, &functions[i].differences.items[k]);
-  }
+  print_findings(report, checkup, counts);
   print_summary(report, checkup);
 }
