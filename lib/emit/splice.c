@@ -275,8 +275,6 @@ static int compare_splices(const void *a, const void *b) {
 
 Text splice_scripts(Arena *arena, const Assembly *assembly, const EditScript *scripts) {
   Text text = {.arena = arena};
-  if (!assembly->text)
-    return text;
   LIST(Splice) splices = {0};
   for (uint32_t i = 0; i < assembly->functions.count; i++)
     for (uint32_t k = 0; k < scripts[i].replacements.count; k++)
@@ -296,7 +294,7 @@ Text splice_scripts(Arena *arena, const Assembly *assembly, const EditScript *sc
 static const Assembly *reload(Arena *arena, const Assembly *assembly, const EditScript *scripts,
                               Diagnostics *diagnostics) {
   Text text = splice_scripts(arena, assembly, scripts);
-  return assembly_load(arena, assembly->path, text_string(&text), text.length, assembly->target_id,
+  return assembly_read(arena, assembly->path, text_string(&text), text.length, reading_of(assembly),
                        diagnostics);
 }
 

@@ -7,7 +7,7 @@
 
 // There is a script for each function, which erases only waits and padding. An instruction takes
 // along its .loc, and the comments above and beside it. Other lines keep their place in the count
-// of instructions. The text is empty for an object.
+// of instructions.
 Text splice_scripts(Arena *arena, const Assembly *assembly, const EditScript *scripts);
 
 // LLVM's assembler, on the text of splice_scripts.

@@ -4,7 +4,8 @@
 
 #include "isa/wait.h"
 
-enum { LONGEST_NOP = 16 }; // wait states
+enum { LONGEST_NOP = 16 };  // wait states
+enum { PADDING_BYTES = 4 }; // of any wait or nop
 
 // What must stand in front of an instruction for it to be correct.
 typedef struct Needs {

@@ -8,9 +8,9 @@
 
 // NULL if the function's new text lacks no more waits and nops than it may; else the objection.
 static const char *objection_to(Arena *arena, const Machine *machine, const Function *after,
-                                uint32_t faults_left) {
+                                uint32_t breaches_left) {
   FindingList findings = check_function(arena, machine, after, 0);
-  if (findings_count(findings, SEVERITY_ERROR) <= faults_left)
+  if (findings_count(findings, SEVERITY_ERROR) <= breaches_left)
     return NULL;
   const Finding *finding = findings.items;
   while (finding->severity != SEVERITY_ERROR)
@@ -66,7 +66,7 @@ static const char *find_objections(Arena *arena, const Assembler *assembler,
   for (uint32_t i = 0; i < assembly->functions.count; i++)
     if (is_changed(&rewrites[i]) && !objections[i])
       objections[i] =
-          objection_to(arena, machine, again->functions.items[i], rewrites[i].faults_left);
+          objection_to(arena, machine, again->functions.items[i], rewrites[i].breaches_left);
   return NULL;
 }
 
@@ -118,7 +118,7 @@ Rescheduled reschedule_assembly(Arena *arena, const Assembly *assembly, const Re
                "%s lacks a wait or a nop outside the rewritten regions; `iglp check` shows where",
                function->name);
   }
-  if (changed && assembly->text)
+  if (changed)
     verify(arena, assembler, assembly, request->machine, rewrites, diagnostics);
   Rescheduled rescheduled = {.scripts = list_scripts(arena, assembly, rewrites)};
   for (uint32_t i = 0; i < assembly->functions.count; i++)

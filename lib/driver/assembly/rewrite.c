@@ -6,6 +6,7 @@
 #include "analysis/check.h"
 #include "analysis/path.h"
 #include "analysis/trip.h"
+#include "driver/assembly/fit.h"
 #include "driver/assembly/orders.h"
 #include "driver/assembly/pins.h"
 #include "machine/cu/bound.h"
@@ -20,6 +21,8 @@ typedef struct Rewriter {
   Arena *arena, *scratch;
   const Request *request;
   Diagnostics *diagnostics;
+  const Assembly *assembly;
+  const uint32_t *serials;
   Function input;   // with its pins
   Function current; // a rewritten block is appended to its instructions
   Surroundings surroundings;
@@ -33,7 +36,9 @@ typedef struct Rewriter {
   const Bound **bounds;     // of each block, then of each loop; NULL until needed
   Outstanding *outstanding; // of each block, and within one, as far as it has been visited
   uint32_t visited;
-  uint8_t *faults; // how many errors `check` finds at each instruction
+  // At each instruction: how many errors `check` finds, and how many breaches of any rule that the
+  // writer keeps. Only the former call for new code.
+  uint8_t *faults, *breaches;
   Rewrite rewrite;
 } Rewriter;
 
@@ -41,6 +46,27 @@ typedef struct Rewriter {
 static uint32_t current_end(const Rewriter *rewriter, const Span *span) {
   return rewriter->current.blocks.items[span->block].end -
          (rewriter->input.blocks.items[span->block].end - span->end);
+}
+
+static uint32_t size_of(const Rewriter *rewriter, const Instruction *instruction) {
+  return instruction->id == NONE
+             ? PADDING_BYTES
+             : rewriter->assembly->extents.items[rewriter->serials[instruction->id]].size;
+}
+
+// In an object each block keeps its address, so the model can count the cost of fetching it.
+static void place_block(Rewriter *rewriter, uint32_t b) {
+  if (rewriter->assembly->text)
+    return;
+  const Extent *extents = rewriter->assembly->extents.items;
+  const Block *block = &rewriter->current.blocks.items[b];
+  uint64_t offset = extents[rewriter->serials[rewriter->input.blocks.items[b].first]].offset;
+  for (uint32_t i = block->first; i < block->end; i++) {
+    Instruction *instruction = &rewriter->current.instructions.items[i];
+    instruction->size = (uint8_t)size_of(rewriter, instruction);
+    instruction->offset = (uint8_t)offset;
+    offset += instruction->size;
+  }
 }
 
 // Gives the block new instructions in place of those from `first` to `end` - 1, and returns where
@@ -60,6 +86,7 @@ static uint32_t replace(Rewriter *rewriter, uint32_t b, uint32_t first, uint32_t
     APPEND(rewriter->scratch, &function->instructions, old[i]);
   block->first = start;
   block->end = function->instructions.count;
+  place_block(rewriter, b);
   return code_end;
 }
 
@@ -143,24 +170,45 @@ static Stripped make_region(Rewriter *rewriter, const Span *span) {
   return stripped;
 }
 
+// NULL if the code now has the span's size; else the reason.
+static const char *fit(Rewriter *rewriter, const Span *span, FlowPoint start,
+                       InstructionList *code) {
+  uint32_t room = 0;
+  for (uint32_t i = span->first; i < span->end; i++)
+    room += size_of(rewriter, &rewriter->input.instructions.items[i]);
+  for (uint32_t i = 0; i < code->count; i++)
+    code->items[i].size = (uint8_t)size_of(rewriter, &code->items[i]);
+  uint32_t excess = fit_to_room(rewriter->padder, &rewriter->flow, start, room, code);
+  return excess ? arena_format(rewriter->arena, "its new order needs %u bytes more than it has",
+                               excess)
+                : NULL;
+}
+
 // Puts the region into the current code in its new order, with the padding that it and the code
-// below it need. False if no padding would do.
-static bool install(Rewriter *rewriter, const Span *span, const Stripped *stripped,
-                    const uint32_t *order, InstructionList *code) {
+// below it need. Returns NULL, or why that cannot be done.
+static const char *install(Rewriter *rewriter, const Span *span, const Stripped *stripped,
+                           const uint32_t *order, InstructionList *code) {
+  static const char unsafe[] = "no padding makes its new order safe";
   Flow *flow = &rewriter->flow;
   const Function *function = &rewriter->current;
   uint32_t first = seek(rewriter, span), end = current_end(rewriter, span);
+  FlowPoint start = flow_save(rewriter->scratch, flow);
   if (!waits_restore(rewriter->padder, flow, stripped, order, code))
-    return false;
+    return unsafe;
   end = replace(rewriter, span->block, first, end, *code);
+  first = end - code->count;
   uint32_t shortfall = flow_shortfall(flow, function, span->block, end);
-  if (shortfall && shortfall != NONE) {
-    first = end - code->count;
+  if (shortfall == NONE)
+    return unsafe;
+  if (shortfall)
     waits_append(rewriter->padder, hazard_cure(flow->hazards, (Hazard){.required = shortfall}),
                  code);
-    replace(rewriter, span->block, first, end, *code);
-  }
-  return shortfall != NONE;
+  bool in_place = !rewriter->assembly->text;
+  const char *misfit = in_place ? fit(rewriter, span, start, code) : NULL;
+  if (!misfit && (shortfall || in_place))
+    end = replace(rewriter, span->block, first, end, *code);
+  // A wait that has gone was a wait state too.
+  return !misfit && in_place && flow_shortfall(flow, function, span->block, end) ? unsafe : misfit;
 }
 
 void rewrite_explain_roll_back(Arena *arena, RegionResult *result, const char *reason) {
@@ -179,11 +227,11 @@ static bool keeps_order(const RegionResult *result) {
   return true;
 }
 
-static uint32_t faults_in(const Rewriter *rewriter, const Span *span) {
-  uint32_t faults = 0;
+static uint32_t count_in(const uint8_t *counts, const Span *span) {
+  uint32_t count = 0;
   for (uint32_t i = span->first; i < span->end; i++)
-    faults += rewriter->faults[i];
-  return faults;
+    count += counts[i];
+  return count;
 }
 
 // One region on its way through the driver.
@@ -193,7 +241,7 @@ typedef struct Attempt {
   uint32_t faults;
   Stripped stripped;
   Block old_block;
-  bool unsafe; // whatever the padding
+  const char *obstacle; // why its new order cannot be made into code, or NULL
 } Attempt;
 
 static void gather(void *self, Proposal *proposal) {
@@ -218,8 +266,8 @@ static void write_script(void *self, Proposal *proposal) {
   if (automatic)
     result->notes.count = 0;
   Replacement replacement = {span->first, span->end, {0}};
-  attempt->unsafe = !install(rewriter, span, &attempt->stripped, result->order, &replacement.code);
-  if (attempt->unsafe)
+  attempt->obstacle = install(rewriter, span, &attempt->stripped, result->order, &replacement.code);
+  if (attempt->obstacle)
     return;
   result->after.clocks = measure(rewriter, span, result->region);
   APPEND(proposal->arena, &proposal->script.replacements, replacement);
@@ -228,8 +276,8 @@ static void write_script(void *self, Proposal *proposal) {
 static Ruling verify(void *self, const Proposal *proposal) {
   const Attempt *attempt = self;
   const RegionResult *result = &proposal->results.items[0];
-  if (attempt->unsafe)
-    return (Ruling){DECISION_ROLL_BACK, REGION_WITHDRAWN, "no padding makes its new order safe"};
+  if (attempt->obstacle)
+    return (Ruling){DECISION_ROLL_BACK, REGION_WITHDRAWN, attempt->obstacle};
   // A tie goes to an order that the search found better.
   bool gains = result->after.clocks < result->before.clocks ||
                (result->after.clocks == result->before.clocks && !keeps_order(result));
@@ -251,6 +299,7 @@ static void commit(void *self, Proposal *proposal) {
   flow_update(&rewriter->flow, &rewriter->current, attempt->span->block);
   APPEND(arena, &rewriter->rewrite.script.replacements, proposal->script.replacements.items[0]);
   rewriter->rewrite.faults_left -= attempt->faults;
+  rewriter->rewrite.breaches_left -= count_in(rewriter->breaches, attempt->span);
   if (attempt->faults)
     diagnose(rewriter->diagnostics, SEVERITY_WARNING,
              rewriter->input.instructions.items[attempt->span->first].location,
@@ -268,7 +317,7 @@ static void roll_back(void *self, Proposal *proposal, const char *reason) {
 
 static RegionResult rewrite_span(Rewriter *rewriter, const Span *span) {
   static const Backend backend = {gather, NULL, write_script, verify, commit, roll_back};
-  Attempt attempt = {rewriter, span, .faults = faults_in(rewriter, span)};
+  Attempt attempt = {rewriter, span, .faults = count_in(rewriter->faults, span)};
   Request request = *rewriter->request;
   request.estimates = true; // the text is what is measured
   return driver_run(rewriter->arena, &request, &backend, &attempt, rewriter->diagnostics).items[0];
@@ -288,6 +337,20 @@ static void watch_scalars(Rewriter *rewriter, uint32_t b) {
   flow_observe(flow, reader, (Needs){0});
   flow->entries[b] = flow_save(rewriter->scratch, flow);
   flow_update(flow, &rewriter->input, b);
+}
+
+// By instruction.
+static uint8_t *count_errors(Rewriter *rewriter, uint32_t options, uint32_t *total) {
+  const Function *input = &rewriter->input;
+  uint8_t *counts = NEW(rewriter->scratch, uint8_t, input->instructions.count);
+  FindingList findings =
+      check_function(rewriter->scratch, rewriter->request->machine, input, options);
+  for (uint32_t i = 0; i < findings.count; i++)
+    if (findings.items[i].instruction && findings.items[i].severity == SEVERITY_ERROR) {
+      counts[findings.items[i].instruction->id]++;
+      ++*total;
+    }
+  return counts;
 }
 
 static void prepare(Rewriter *rewriter) {
@@ -317,12 +380,16 @@ static void prepare(Rewriter *rewriter) {
       arena_format(rewriter->arena, "modelled with %s", launch_describe(rewriter->arena, &launch)));
   rewriter->current = *input;
   rewriter->current.blocks.items = COPY(scratch, Block, input->blocks.items, input->blocks.count);
-  rewriter->faults = NEW(scratch, uint8_t, input->instructions.count);
-  FindingList findings = check_function(scratch, machine, input, 0);
-  for (uint32_t i = 0; i < findings.count; i++)
-    rewriter->faults[findings.items[i].instruction->id] +=
-        findings.items[i].severity == SEVERITY_ERROR;
-  rewriter->rewrite.faults_left = findings_count(findings, SEVERITY_ERROR);
+  rewriter->current.instructions.items =
+      COPY(scratch, Instruction, input->instructions.items, input->instructions.count);
+  for (uint32_t b = 0; b < input->blocks.count; b++)
+    place_block(rewriter, b);
+  Rewrite *rewrite = &rewriter->rewrite;
+  rewriter->breaches = count_errors(rewriter, 0, &rewrite->breaches_left);
+  rewriter->faults =
+      rewrite->breaches_left
+          ? count_errors(rewriter, check_grading(rewriter->assembly), &rewrite->faults_left)
+          : rewriter->breaches;
 }
 
 Rewrite rewrite_function(Arena *arena, const Linkage *linkage, uint32_t index, const Padder *padder,
@@ -332,6 +399,8 @@ Rewrite rewrite_function(Arena *arena, const Linkage *linkage, uint32_t index, c
                        arena_scratch(arena),
                        request,
                        diagnostics,
+                       assembly,
+                       assembly->serials[index],
                        .input = *assembly->functions.items[index],
                        .padder = padder};
   rewriter.gates = linkage_gates(rewriter.scratch, linkage, index);
@@ -362,7 +431,7 @@ Rewrite rewrite_function(Arena *arena, const Linkage *linkage, uint32_t index, c
     }
     if (!rewriter.estimate)
       prepare(&rewriter);
-    if (!span_has_work(span) && !faults_in(&rewriter, span))
+    if (!span_has_work(span) && !count_in(rewriter.faults, span))
       continue;
     RegionResult region = rewrite_span(&rewriter, span);
     APPEND(arena, &result->regions, region);

@@ -8,7 +8,9 @@
 typedef struct Rewrite {
   FunctionResult result;
   EditScript script;
-  uint32_t faults_left; // errors of `check` in the input, outside the regions that were rewritten
+  // In the input, outside the regions that were rewritten: the errors of `check`, and the breaches
+  // of any rule that the writer keeps.
+  uint32_t faults_left, breaches_left;
 } Rewrite;
 
 // The request's machine must be the assembly's.

@@ -1,5 +1,6 @@
 #include "report/schedule.h"
 #include "emit/compilation.h"
+#include "emit/patch.h"
 #include "emit/splice.h"
 #include "utils/iglp/assembly_input.h"
 #include "utils/iglp/dag_input.h"
@@ -124,25 +125,52 @@ static Status schedule_dag(Invocation *invocation) {
   return finish(invocation, &schedule, &request);
 }
 
+// NULL if the new code can be written.
+static const char *why_unwritable(const Invocation *invocation, const Assembly *assembly) {
+  if (invocation->input.kind == INPUT_DISASSEMBLY)
+    return "a disassembly cannot be rewritten; give its object";
+  if (!assembly->text && !assembly->file)
+    return "a compressed bundle cannot be rewritten; take the code object out first";
+  if (assembly->is_generic)
+    return "the new code has the nops of one processor, and this target is generic; name the "
+           "processor with --mcpu";
+  return NULL;
+}
+
+static Status write_object(Invocation *invocation, const Assembly *assembly,
+                           const EditScript *scripts) {
+  const char *object = patch_scripts(invocation->arena, assembly, scripts, invocation->diagnostics);
+  if (!object)
+    return STATUS_ERROR;
+  char *file = COPY(invocation->arena, char, assembly->file, assembly->file_size);
+  memcpy(file + (assembly->object - assembly->file), object, assembly->object_size);
+  command_output(invocation, invocation->output_path, file, assembly->file_size);
+  return STATUS_DONE;
+}
+
 static Status schedule_assembly(Invocation *invocation) {
   Arena *arena = invocation->arena;
-  if (invocation->output_path && invocation->input.kind == INPUT_OBJECT)
-    return command_fail(invocation, "-o writes assembly, and an object cannot give any");
   Request request;
   const Assembly *assembly = command_load_assembly(invocation, &invocation->input, &request);
   if (!assembly)
     return STATUS_ERROR;
+  const char *refusal = invocation->output_path ? why_unwritable(invocation, assembly) : NULL;
+  if (refusal)
+    return command_fail(invocation, "-o: %s", refusal);
   assembly_mark_conflicts(arena, assembly);
-  Rescheduled rescheduled = reschedule_assembly(arena, assembly, &request, invocation->function,
-                                                &splicing_assembler, invocation->diagnostics);
+  Rescheduled rescheduled = reschedule_assembly(
+      arena, assembly, &request, invocation->function,
+      assembly->text ? &splicing_assembler : &patching_assembler, invocation->diagnostics);
   ScheduleReport schedule = {.cpu = assembly->cpu};
   for (uint32_t i = 0; i < rescheduled.functions.count; i++)
     schedule_add(arena, &schedule, &rescheduled.functions.items[i], NULL);
   Status status = finish(invocation, &schedule, &request);
-  if (status == STATUS_DONE) {
-    Text text = splice_scripts(arena, assembly, rescheduled.scripts);
-    command_output(invocation, invocation->output_path, text.bytes, text.length);
-  }
+  if (status != STATUS_DONE || !invocation->output_path)
+    return status;
+  if (!assembly->text)
+    return write_object(invocation, assembly, rescheduled.scripts);
+  Text text = splice_scripts(arena, assembly, rescheduled.scripts);
+  command_output(invocation, invocation->output_path, text.bytes, text.length);
   return status;
 }
 
@@ -162,7 +190,7 @@ const Command schedule_command = {
                 "  iglp schedule kernel.ll --strict\n"
                 "  iglp schedule kernel.ll --strategy auto --format html > kernel.html\n"
                 "  iglp schedule kernel.ll --format dot | dot -Tsvg > kernel.svg\n",
-    .output_help = "write the assembly",
+    .output_help = "write the assembly, or the object",
     .formats = 1 << FORMAT_JSON | 1 << FORMAT_DOT | 1 << FORMAT_HTML,
     .options = (1 << OPTION_COUNT) - 1,
     .own_options = {[OWN_LISTING] = {"listing", NULL, "list every group, edge and instruction"},
