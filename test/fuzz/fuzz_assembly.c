@@ -27,7 +27,8 @@ void fuzz_one(Arena *arena, const char *bytes, size_t size) {
     return;
   Diagnostics diagnostics = {.arena = arena};
   const char *cpu = strstr(bytes, ".amdgcn_target") ? NULL : "gfx942";
-  const Assembly *assembly = assembly_load(arena, "input", bytes, size, cpu, &diagnostics);
+  Reading reading = {cpu, .decodes_numbers = true};
+  const Assembly *assembly = assembly_read(arena, "input", bytes, size, reading, &diagnostics);
   fuzz_require_outcome(assembly, &diagnostics);
   for (uint32_t i = 0; assembly && i < assembly->functions.count; i++) {
     require_shape(assembly, i);
