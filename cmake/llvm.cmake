@@ -40,8 +40,9 @@ if(pass_sources)
   set_target_properties(iglp_plugin PROPERTIES OUTPUT_NAME iglp-plugin PREFIX "")
 endif()
 
-# Input, output and the executor, with the C functions for what LLVM-C lacks.
-iglp_sources(front_sources lib/execute/*.c lib/load/*.c lib/emit/*.c lib/report/*.c llvm-plugin/bridge/*.cpp)
+# Input, output, the executor and the chooser, with the C functions for what LLVM-C lacks.
+iglp_sources(front_sources lib/execute/*.c lib/load/*.c lib/emit/*.c lib/choose/*.c lib/report/*.c
+             llvm-plugin/bridge/*.cpp)
 add_library(iglp_front STATIC ${front_sources})
 target_link_libraries(iglp_front PUBLIC iglp_core iglp_llvm_headers ${IGLP_LLVM_LIBRARY} m)
 include(cmake/page.cmake)

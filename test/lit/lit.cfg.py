@@ -62,6 +62,6 @@ config.substitutions += [
     ("%build", command(build)),
 ]
 
-for program in ("dot", "chromium"):
+for program in ("dot", "chromium", "clang-19", "hipcc"):
     if shutil.which(program):
         config.available_features.add(program)

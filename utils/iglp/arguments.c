@@ -51,7 +51,8 @@ static void collect_flags(Parser *parser) {
              &invocation->output_path);
   const char *cpu_help = command->inputs ? "the processor, such as gfx942, if not the input's"
                                          : "the processor, such as gfx942";
-  add_flag(parser, (OptionDescription){"mcpu", "CPU", cpu_help}, 0, &invocation->cpu);
+  if (!command->runs_compiler)
+    add_flag(parser, (OptionDescription){"mcpu", "CPU", cpu_help}, 0, &invocation->cpu);
   if (command->inputs)
     add_flag(parser, (OptionDescription){"function", "NAME", "only this function"}, 0,
              &invocation->function);
@@ -69,8 +70,8 @@ static void describe_command(const Parser *parser) {
   const Command *command = parser->command;
   Report *report = &parser->invocation->report;
   Text *text = &report->text;
-  text_print(text, "usage: iglp %s%s [OPTIONS]\n\n", command->name,
-             command->inputs ? " INPUT" : "");
+  text_print(text, "usage: iglp %s%s [OPTIONS]%s\n\n", command->name,
+             command->inputs ? " INPUT" : "", command->runs_compiler ? " COMPILER ARGS..." : "");
   report_wrapped(report, 0, 0, "%s.", command->summary);
   if (command->inputs)
     text_print(text, "INPUT is one of %s, or - for standard input.\n", command->inputs);
@@ -130,7 +131,7 @@ static bool read_flags(Parser *parser, int count, char **words) {
   Arena *arena = parser->invocation->arena;
   struct option *table = NEW(arena, struct option, parser->flags.count + 1);
   Text letters = {.arena = arena};
-  text_print(&letters, ":");
+  text_print(&letters, parser->command->runs_compiler ? "+:" : ":");
   for (uint32_t i = 0; i < parser->flags.count; i++) {
     const Flag *flag = &parser->flags.items[i];
     table[i] = (struct option){flag->description.name, flag->description.value != NULL, NULL,
@@ -189,6 +190,10 @@ static bool parse_command(Parser *parser, int count, char **words) {
       return reject(parser, "expected an input file after", words[0]);
     parser->invocation->input_path = words[optind++];
   }
+  if (parser->command->runs_compiler && optind == count)
+    return reject(parser, "expected a compiler after", words[count - 1]);
+  while (parser->command->runs_compiler && optind < count)
+    APPEND(parser->invocation->arena, &parser->invocation->program, words[optind++]);
   if (optind < count)
     return reject(parser, "unexpected argument", words[optind]);
   return choose_format(parser);

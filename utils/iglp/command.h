@@ -26,6 +26,7 @@ typedef struct Invocation {
   Diagnostics *diagnostics;
   const char *input_path;
   Input input;
+  StringList program; // for a command that runs a compiler: that, and its arguments
   // NULL where the option is not given. A switch that is given has the value "true".
   const char *cpu, *function, *wave_size, *output_path;
   Options options;
@@ -45,8 +46,10 @@ typedef struct Command {
   const char *examples;    // lines for --help, each with two spaces before it and a newline after
   const char *output_help; // what -o writes; NULL if there is no -o
   bool reads_traces;
-  uint32_t formats; // bit f is set if it has Format f
-  uint32_t options; // bit o is set if it takes Option o
+  bool runs_compiler;      // its options end at the compiler's name
+  bool reads_input_itself; // so that it can start other work first
+  uint32_t formats;        // bit f is set if it has Format f
+  uint32_t options;        // bit o is set if it takes Option o
   OptionDescription own_options[MOST_OWN_OPTIONS];
   uint32_t repeats; // bit o is set if own option o may be repeated
   Status (*run)(Invocation *invocation);

@@ -31,7 +31,7 @@ static void run_command(void *context) {
   command_source(invocation, invocation->input_path);
   command_source(invocation, invocation->options.value[OPTION_PIPELINE_FILE]);
   command_source(invocation, invocation->options.value[OPTION_MACHINE]);
-  if (command && command->inputs)
+  if (command && command->inputs && !command->reads_input_itself)
     read_input(invocation, command);
   if (invocation->diagnostics->error_count)
     tool->status = STATUS_ERROR;

@@ -1,0 +1,47 @@
+#include "choose/foreign.h"
+
+#include "load/assembly/assembly.h"
+
+#include <llvm-c/ErrorHandling.h>
+#include <signal.h>
+#include <sys/prctl.h>
+
+// With these, ROCm's LLVM describes registers to its debugger.
+#define UNKNOWN_DIRECTIVE "\t.cfi_llvm_"
+#define HIDDEN_DIRECTIVE "\t;cfi_llvm_"
+
+// The tool's own handler would take the child back into the parent's code.
+static void end_at_fatal_error(const char *reason) {
+  (void)reason;
+  child_fail();
+}
+
+bool foreign_start(Child *child) {
+  if (!child_start(child, NULL, NULL))
+    return false;
+  if (!child->id) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    LLVMResetFatalErrorHandler();
+    LLVMInstallFatalErrorHandler(end_at_fatal_error);
+  }
+  return true;
+}
+
+// The two have the same length.
+static const char *replace_all(Arena *arena, const char *text, const char *old, const char *new) {
+  char *copy = arena_string(arena, text, strlen(text));
+  for (char *at = copy; (at = strstr(at, old));)
+    for (const char *c = new; *c; c++)
+      *at++ = *c;
+  return copy;
+}
+
+const Assembly *foreign_load(Arena *arena, const char *text, const char *cpu,
+                             Diagnostics *diagnostics) {
+  text = replace_all(arena, text, UNKNOWN_DIRECTIVE, HIDDEN_DIRECTIVE);
+  return assembly_load(arena, "<assembly>", text, strlen(text), cpu, diagnostics);
+}
+
+const char *foreign_restore(Arena *arena, const char *text) {
+  return replace_all(arena, text, HIDDEN_DIRECTIVE, UNKNOWN_DIRECTIVE);
+}

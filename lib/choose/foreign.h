@@ -1,0 +1,17 @@
+// Work on what another version of LLVM has written, which may crash this one.
+#ifndef IGLP_CHOOSE_FOREIGN_H
+#define IGLP_CHOOSE_FOREIGN_H
+
+#include "program/assembly.h"
+#include "support/child.h"
+
+// As child_start. The child is silent, and ends with its parent or at a fatal error of LLVM.
+bool foreign_start(Child *child);
+
+// As assembly_load. Directives that only other LLVMs have are comments in the result's text, until
+// foreign_restore turns them back.
+const Assembly *foreign_load(Arena *arena, const char *text, const char *cpu,
+                             Diagnostics *diagnostics);
+const char *foreign_restore(Arena *arena, const char *text);
+
+#endif
