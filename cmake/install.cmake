@@ -24,7 +24,8 @@ if(IGLP_LLVM)
   # LLVM's library need not be where the loader looks.
   set_target_properties(iglp_tool PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
-  install(FILES utils/iglp_triton.py DESTINATION ${CMAKE_INSTALL_DATADIR}/iglp)
+  install(FILES utils/iglp_triton.py utils/iglp_wheel.py utils/pyproject.toml
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/iglp COMPONENT triton)
 
   set(manual ${PROJECT_BINARY_DIR}/iglp.1)
   add_custom_command(OUTPUT ${manual}

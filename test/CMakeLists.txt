@@ -31,6 +31,9 @@ if(IGLP_LLVM)
   set_target_properties(other_flags PROPERTIES OUTPUT_NAME other-flags PREFIX ""
                         LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
+  add_test(NAME triton COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/triton/run ${PROJECT_BINARY_DIR})
+  set_tests_properties(triton PROPERTIES SKIP_RETURN_CODE 77)
+
   find_program(IGLP_LIT NAMES lit-22 lit HINTS ${IGLP_LLVM_TOOLS} REQUIRED)
   configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
   add_test(NAME lit COMMAND ${IGLP_LIT} --succinct --verbose ${CMAKE_CURRENT_BINARY_DIR}/lit)
