@@ -1,4 +1,6 @@
 // The plugin's entry, which registers the IR pass. clang and lld load only a library that has one.
+#include "llvm-plugin/codegen/host.h"
+
 extern "C" {
 #include "annotate.h"
 #include "strategies/registry.h"
@@ -39,6 +41,14 @@ struct AnnotatePass : llvm::PassInfoMixin<AnnotatePass> {
   uint32_t strategy;
 };
 
+struct WitnessPass : llvm::PassInfoMixin<WitnessPass> {
+  static llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &) {
+    if (module.getTargetTriple().isAMDGCN())
+      note_optimiser();
+    return llvm::PreservedAnalyses::all();
+  }
+};
+
 std::optional<uint32_t> parse_strategy(llvm::StringRef name) {
   if (name == "auto")
     return ANNOTATE_AUTO;
@@ -68,10 +78,15 @@ bool parse(llvm::StringRef text, llvm::ModulePassManager &passes,
   return strategy.has_value();
 }
 
+void register_passes(llvm::PassBuilder &builder) {
+  builder.registerPipelineParsingCallback(parse);
+  builder.registerOptimizerLastEPCallback(
+      [](llvm::ModulePassManager &passes, auto, auto) { passes.addPass(WitnessPass()); });
+}
+
 } // namespace
 } // namespace iglp
 
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "iglp", LLVM_VERSION_STRING,
-          [](llvm::PassBuilder &builder) { builder.registerPipelineParsingCallback(iglp::parse); }};
+  return {LLVM_PLUGIN_API_VERSION, "iglp", LLVM_VERSION_STRING, iglp::register_passes};
 }

@@ -156,6 +156,8 @@ llvm::StringMap<Surveyed> survey(llvm::Module &module, const llvm::TargetMachine
 Subject subject_of(const llvm::Function &function, const llvm::TargetSubtargetInfo &target);
 // Says that LLVM's code generator has asked for the passes.
 void note_code_generator();
+// Says that LLVM's optimiser has run on code for an AMD GPU.
+void note_optimiser();
 
 // remarks.cpp. Takes the compile's arena.
 void report(llvm::MachineFunction &function, const Memory &memory, Compile *compile);

@@ -77,7 +77,8 @@ Options options_of(const llvm::Function &function) {
   return options_override(options_override(general, attributes), annotations);
 }
 
-// Two ways to run llc never ask a plugin for its passes, so only the end of the run shows them.
+// Two ways to run llc never ask a plugin for its passes, and nor does a compile that leaves the
+// code to the link. Only the end of the run shows them.
 struct Bypass {
   Bypass() = default;
   Bypass(const Bypass &) = delete;
@@ -86,8 +87,15 @@ struct Bypass {
   ~Bypass() {
     auto given = [](const auto &flag) { return flag->value.getNumOccurrences(); };
     auto used = llvm::find_if(ways, [](auto *way) { return way && way->getNumOccurrences(); });
-    if (asked_for_passes || used == ways.end() || llvm::none_of(flags, given))
+    if (asked_for_passes || llvm::none_of(flags, given))
       return;
+    if (used == ways.end()) {
+      if (optimised)
+        (void)std::fputs("warning: iglp: the options have no effect, since this step makes no "
+                         "code; under -fgpu-rdc or LTO, give them to the link\n",
+                         stderr);
+      return;
+    }
     const Flag &flag = *flags[OPTION_STRICT];
     bool strict = flag.value.getNumOccurrences() && option_is_on(flag.value.c_str());
     (void)std::fprintf(stderr, "%s: iglp: the passes do not run under -%s\n",
@@ -96,7 +104,7 @@ struct Bypass {
       std::_Exit(EXIT_FAILURE);
   }
 
-  std::atomic<bool> asked_for_passes = false;
+  std::atomic<bool> asked_for_passes = false, optimised = false;
   std::array<const llvm::cl::Option *, 2> ways = {
       llvm::cl::getRegisteredOptions().lookup("enable-new-pm"),
       llvm::cl::getRegisteredOptions().lookup("run-pass")};
@@ -105,6 +113,7 @@ struct Bypass {
 } // namespace
 
 void note_code_generator() { bypass.asked_for_passes = true; }
+void note_optimiser() { bypass.optimised = true; }
 
 Subject subject_of(const llvm::Function &function, const llvm::TargetSubtargetInfo &target) {
   // The context keeps an attribute's text, with a terminator.
