@@ -26,7 +26,8 @@ def commands(text):
                 yield command, shown
         else:
             for line in block.splitlines():
-                if found := COMMAND.match(line):
+                # hipcc need not be installed, and has a test of its own.
+                if (found := COMMAND.match(line)) and " hipcc " not in line:
                     yield found[1], None
 
 
