@@ -2,6 +2,7 @@
 
 #include "analysis/bound.h"
 #include "analysis/trip.h"
+#include "groups/sunk.h"
 #include "schedule/balanced.h"
 #include "schedule/polish.h"
 #include "verify/order.h"
@@ -164,6 +165,8 @@ RegionResult region_schedule_briefed(Arena *arena, const Region *region, const R
   Plan *plan = plan_create(arena, region, request->solver == SOLVER_GREEDY);
   plan->machine = request->machine;
   plan_add_barriers(plan);
+  if (!plan->as_llvm)
+    sunk_admit(plan);
   add_choice(plan, &result, request, choice, diagnostics);
   result.plan = plan;
 
@@ -198,6 +201,7 @@ RegionResult region_schedule_briefed(Arena *arena, const Region *region, const R
     result.after = measure(search, request, &held);
   }
   result.verdicts = verdicts_judge(arena, plan, &result.solution, result.order, schedule.bent);
+  result.notes = sunk_describe(arena, plan, result.solution.members);
   if (automatic && result.order != result.baseline)
     result.pipeline = language_from_order(arena, region, result.order, PIPELINE_CLASSES);
   if (!request->estimates)

@@ -20,8 +20,37 @@ uint32_t explain_requested(const Plan *plan, const Stage *stage, const IndexList
   return group->capacity;
 }
 
-// Returns whether the region holds no instruction of the class at all.
-static bool describe_shortage(Text *text, const Plan *plan, const Supply *supply,
+// The boundary beyond which the nearest instruction of the class stands, or NULL. An author ends a
+// region on purpose with a sched_barrier, but seldom knows that an s_setprio does. Outside a loop
+// the code beyond is not known.
+static const Instruction *find_cut(const Plan *plan, const Supply *supply) {
+  const Region *region = plan->region;
+  const Instruction *above = region->boundary_above, *below = region->boundary_below;
+  bool absent = !bitset_count(supply->matching, bitset_words(region->count));
+  if (above && !absent && above->opcode->operation != OP_SET_PRIORITY)
+    above = NULL;
+  if (below && below->opcode->operation != OP_SET_PRIORITY)
+    below = NULL;
+  if (supply->among || !region->in_loop)
+    return supply->among ? NULL : above ? above : below;
+  for (uint32_t i = 0, count = region->rest_of_trip_count; i < count; i++) {
+    if (above && opcode_matches(region->rest_of_trip[count - 1 - i].opcode, supply->mask, false))
+      return above;
+    if (below && opcode_matches(region->rest_of_trip[i].opcode, supply->mask, false))
+      return below;
+  }
+  return NULL;
+}
+
+static void describe_cut(Text *text, const Instruction *cut, const Supply *supply,
+                         uint64_t requested) {
+  text_print(text, "%s%s ends a region, and cuts off %s: %llu requested, %u on this side",
+             text->length ? "; " : "", explain_instruction(text->arena, cut),
+             mask_describe(text->arena, supply->mask), (unsigned long long)requested,
+             supply->fillable);
+}
+
+static void describe_shortage(Text *text, const Plan *plan, const Supply *supply,
                               uint64_t requested) {
   uint32_t in_region = supply->among
                            ? supply->count
@@ -37,7 +66,6 @@ static bool describe_shortage(Text *text, const Plan *plan, const Supply *supply
              supply->fillable);
   if (in_region > supply->fillable)
     text_print(text, " (%u more below them)", in_region - supply->fillable);
-  return !in_region;
 }
 
 const char *explain_shortage(Arena *arena, const Plan *plan, const Pipeline *pipeline,
@@ -52,19 +80,23 @@ const char *explain_shortage(Arena *arena, const Plan *plan, const Pipeline *pip
   if (total <= pipeline->fillable)
     return NULL;
   Text text = {.arena = arena};
-  bool absent = false;
-  for (uint32_t i = 0, named = 0; i < pipeline->supplies.count; i++)
-    if (requested[i] > pipeline->supplies.items[i].fillable && named++ < NAMED_CLASSES)
-      absent |= describe_shortage(&text, plan, &pipeline->supplies.items[i], requested[i]);
+  *cause = CAUSE_CANDIDATES;
+  for (uint32_t i = 0, named = 0; i < pipeline->supplies.count; i++) {
+    const Supply *supply = &pipeline->supplies.items[i];
+    if (requested[i] <= supply->fillable || named++ >= NAMED_CLASSES)
+      continue;
+    const Instruction *cut = find_cut(plan, supply);
+    if (cut) {
+      describe_cut(&text, cut, supply, requested[i]);
+      *cause = CAUSE_BOUNDARY;
+    } else {
+      describe_shortage(&text, plan, supply, requested[i]);
+    }
+  }
   if (!text.length)
     text_print(&text,
                "too few candidates, as the groups compete for them: %llu requested, %u found",
                (unsigned long long)total, pipeline->fillable);
-  const Instruction *boundary = plan->region->boundary_above;
-  *cause = boundary && absent ? CAUSE_BOUNDARY : CAUSE_CANDIDATES;
-  if (boundary)
-    text_print(&text, "; %s ends a region, and no group reaches above it",
-               explain_instruction(arena, boundary));
   return text_string(&text);
 }
 
@@ -109,12 +141,12 @@ static const char *describe_inversion(Arena *arena, const Plan *plan, const Pipe
                                       Inversion inversion) {
   const Region *region = plan->region;
   IndexList chain = find_chain(arena, &region->dag, inversion.late, inversion.early);
-  const Group *early = &plan->groups.items[pipeline->stages.items[inversion.early_stage].group];
-  const Group *late = &plan->groups.items[pipeline->stages.items[inversion.late_stage].group];
+  uint32_t early = pipeline->stages.items[inversion.early_stage].group;
+  uint32_t late = pipeline->stages.items[inversion.late_stage].group;
   Text text = {.arena = arena};
-  text_print(&text, "group %u (%s) is to come before group %u (%s), but %s",
-             inversion.early_stage + 1, mask_describe(arena, early->mask), inversion.late_stage + 1,
-             mask_describe(arena, late->mask),
+  text_print(&text, "group %u (%s) is to come before group %u (%s), but %s", early,
+             mask_describe(arena, plan->groups.items[early].mask), late,
+             mask_describe(arena, plan->groups.items[late].mask),
              explain_instruction(arena, &region->instructions[inversion.early]));
   for (uint32_t i = chain.count - 1, named = 0; i--; named++) {
     text_print(&text, "%s", named ? ", which " : " ");

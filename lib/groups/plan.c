@@ -42,6 +42,7 @@ Group *plan_append(Plan *plan, int32_t sync_id, uint32_t mask, uint32_t capacity
                  .capacity = capacity,
                  .sync_id = sync_id,
                  .candidates_end = plan->region->count,
+                 .hint_position = NONE,
                  .constraint = plan->constraints.count - 1});
   return &plan->groups.items[plan->groups.count - 1];
 }
@@ -75,7 +76,7 @@ static void add_group_barrier(Plan *plan, const Hint *hint) {
   // LLVM takes a size of -1 for 0, and lower ones for no limit.
   uint32_t capacity = hint->size < -1 ? NONE : (uint32_t)MAXIMUM(hint->size, 0);
   Group *group = plan_append(plan, hint->sync_id, hint->mask, capacity);
-  group->candidates_end = hint->position;
+  group->candidates_end = group->hint_position = hint->position;
   group->constraint = constraint;
 }
 

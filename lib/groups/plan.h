@@ -15,6 +15,7 @@ typedef struct Group {
   uint32_t capacity; // NONE for no limit
   int32_t sync_id;
   uint32_t candidates_end; // only nodes above this position are candidates
+  uint32_t hint_position;  // of its group barrier; NONE if it has none
   const Word *among;       // only these nodes may join; NULL for any
   LIST(const Rule *) rules;
   // There are many more such groups than nodes, so a solver may choose the pace of filling them.

@@ -20,7 +20,7 @@ static uint32_t find_supply(Arena *arena, const Plan *plan, Pipeline *pipeline,
   return pipeline->supplies.count - 1;
 }
 
-// The ends of a pipeline's groups never fall, so each supply grows from the top of the region.
+// The ends of a supply's groups never fall, so it grows from the top of the region.
 static void gather_candidates(Arena *arena, const Plan *plan, Pipeline *pipeline) {
   uint32_t words = bitset_words(plan->region->count);
   uint32_t *gathered_to = NEW(arena, uint32_t, pipeline->supplies.count);
