@@ -66,6 +66,9 @@ typedef enum InstructionFlag {
   INSTRUCTION_HALF_CELLS = 1 << 8, // names a 16-bit register of a compiler's
   INSTRUCTION_SYMBOLIC = 1 << 9,   // an operand has no value before layout or linking
   INSTRUCTION_BUNDLED = 1 << 10,   // nothing can be put between it and the one above
+  // A compiler's: each lane's results depend on that lane's virtual sources alone, and it does
+  // nothing else.
+  INSTRUCTION_PURE = 1 << 11,
 } InstructionFlag;
 
 typedef struct Instruction {

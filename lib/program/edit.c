@@ -49,7 +49,10 @@ static void append_with_copies(Arena *arena, Function *edited, Instruction instr
       break;
     Operand *operand = &instruction.operands[wanted.operand];
     if (wanted.twin != NONE) {
-      *operand = instruction.operands[wanted.twin];
+      const Instruction *lender = &instruction;
+      for (uint32_t i = edited->instructions.count; lender->id != wanted.lender;)
+        lender = &edited->instructions.items[--i];
+      *operand = lender->operands[wanted.twin];
       continue;
     }
     Instruction copy = copy_operand(arena, edited, operand);
@@ -87,6 +90,33 @@ Function *edit_registers(Arena *arena, const Function *function, const RegisterE
         if (operand_is_virtual(&instruction.operands[k]))
           rename_operand(edited, &instruction.operands[k], renamed[instruction.operands[k].value]);
       append_with_copies(arena, edited, instruction, edits, &next_copy);
+    }
+    edited->blocks.items[b].end = edited->instructions.count;
+  }
+  return edited;
+}
+
+Function *edit_sinks(Arena *arena, const Function *function, SinkList sinks) {
+  const Instruction *all = function->instructions.items;
+  uint32_t count = function->instructions.count;
+  uint32_t *position = NEW(arena, uint32_t, count);
+  for (uint32_t i = 0; i < count; i++)
+    if (all[i].id != NONE)
+      position[all[i].id] = i;
+  bool *sunk = NEW(arena, bool, count);
+  for (uint32_t i = 0; i < sinks.count; i++)
+    sunk[position[sinks.items[i].instruction]] = true;
+  Function *edited = COPY(arena, Function, function, 1);
+  edited->blocks.items = COPY(arena, Block, function->blocks.items, function->blocks.count);
+  edited->instructions = (InstructionList){0};
+  for (uint32_t b = 0, next = 0; b < function->blocks.count; b++) {
+    edited->blocks.items[b].first = edited->instructions.count;
+    for (uint32_t i = function->blocks.items[b].first; i < function->blocks.items[b].end; i++) {
+      if (sunk[i])
+        continue;
+      for (; next < sinks.count && sinks.items[next].above == all[i].id; next++)
+        APPEND(arena, &edited->instructions, all[position[sinks.items[next].instruction]]);
+      APPEND(arena, &edited->instructions, all[i]);
     }
     edited->blocks.items[b].end = edited->instructions.count;
   }

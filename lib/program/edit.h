@@ -25,6 +25,7 @@ typedef struct OperandCopy {
   // An earlier operand that reads the same cells, and whose copy serves this one too; or NONE.
   // Some instructions, such as v_div_scale, must name one register twice.
   uint32_t twin;
+  uint32_t lender; // the instruction that has that operand
 } OperandCopy;
 
 // Changes to virtual registers.
@@ -34,17 +35,27 @@ typedef struct RegisterEdits {
   LIST(OperandCopy) copies; // in the order of the instructions
 } RegisterEdits;
 
+// An instruction that goes to a later block, just above one that stays. Both are ids.
+typedef struct Sink {
+  uint32_t instruction, above;
+} Sink;
+
+// In the order in which they will stand.
+typedef LIST(Sink) SinkList;
+
 // Ids and positions are those of the function before any of the edits.
 typedef struct EditScript {
   ReplacementList replacements; // they do not overlap
   RegisterEdits registers;      // made after the replacements
+  SinkList sinks;               // made last
 } EditScript;
 
 // An instruction to insert into a compiler's code, which needs no more than its operation.
 Instruction edit_new_instruction(Arena *arena, Operation operation, const int64_t *immediates,
                                  uint16_t count);
 
-// The function as the edits would leave it.
+// The function as the edits would leave it. Its instructions keep their ids.
 Function *edit_registers(Arena *arena, const Function *function, const RegisterEdits *edits);
+Function *edit_sinks(Arena *arena, const Function *function, SinkList sinks);
 
 #endif

@@ -64,6 +64,8 @@ void function_find_loops(Arena *arena, Function *function);
 // How many of its instructions are not understood, if that is most of them; otherwise 0.
 uint32_t function_unread(const Function *function);
 
+bool loop_has_block(const Loop *loop, uint32_t block);
+
 // The innermost loop with the most matrix instructions, or NONE if no loop has any.
 uint32_t function_hot_loop(const Function *function);
 

@@ -122,6 +122,13 @@ void function_find_loops(Arena *arena, Function *function) {
   arena_destroy(finder.scratch);
 }
 
+bool loop_has_block(const Loop *loop, uint32_t block) {
+  for (uint32_t i = 0; i < loop->blocks.count; i++)
+    if (loop->blocks.items[i] == block)
+      return true;
+  return false;
+}
+
 static uint32_t loop_matrix_count(const Function *function, const Loop *loop) {
   uint32_t count = 0;
   for (uint32_t b = 0; b < loop->blocks.count; b++) {

@@ -157,7 +157,8 @@ static void add_copies(Arena *arena, const Function *function, RegisterEdits *ed
       const Operand *operand = &instruction->operands[k];
       if (operand_is_virtual(operand) && moved[operand->value] &&
           !(operand->flags & OPERAND_TAKES_AGPR))
-        APPEND(arena, &edits->copies, (OperandCopy){instruction->id, k, find_twin(instruction, k)});
+        APPEND(arena, &edits->copies,
+               (OperandCopy){instruction->id, k, find_twin(instruction, k), instruction->id});
     }
   }
 }

@@ -49,6 +49,18 @@ void move_to_agprs(const Host &host, Register moved) {
       writer.setDesc(host.function.getSubtarget().getInstrInfo()->get(form));
 }
 
+// Adds the registers that it names to `changed`.
+void sink(const Host &host, Sink move, llvm::SetVector<Register> &changed) {
+  llvm::MachineInstr &instruction = *host.instructions[move.instruction];
+  llvm::MachineInstr &anchor = *host.instructions[move.above];
+  host.intervals->RemoveMachineInstrFromMaps(instruction);
+  anchor.getParent()->splice(anchor, instruction.getParent(), instruction);
+  host.intervals->InsertMachineInstrInMaps(instruction);
+  for (const llvm::MachineOperand &operand : instruction.operands())
+    if (operand.isReg() && operand.getReg().isVirtual())
+      changed.insert(operand.getReg());
+}
+
 } // namespace
 
 void apply(Host *host, const EditScript *script) {
@@ -73,12 +85,14 @@ void apply(Host *host, const EditScript *script) {
     if (copy.twin == no_index) {
       changed.insert(copy_operand(*host, instruction, operand));
     } else {
-      operand.setReg(instruction.getOperand(copy.twin).getReg());
+      operand.setReg(host->instructions[copy.lender]->getOperand(copy.twin).getReg());
       operand.setSubReg(0);
     }
   }
   for (uint32_t index : llvm::ArrayRef(edits->to_agprs.items, edits->to_agprs.count))
     move_to_agprs(*host, host->registers[index]);
+  for (const Sink &move : llvm::ArrayRef(script->sinks.items, script->sinks.count))
+    sink(*host, move, changed);
   for (Register stale : changed) {
     uses.clearKillFlags(stale);
     if (host->intervals->hasInterval(stale))

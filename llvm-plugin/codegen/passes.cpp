@@ -107,13 +107,12 @@ void begin(State &state, const llvm::MachineFunction &function) {
   state.compile = compile_create(&calls, &subject);
 }
 
-uint32_t time_spilt_loops(State &state, llvm::MachineFunction &function) {
-  if (!state.compile || !state.trials.parent || state.trials.whole_module ||
-      !function.getFrameInfo().getStackSize())
+uint32_t time_tried_loops(State &state, llvm::MachineFunction &function) {
+  if (!state.compile || !state.trials.parent || state.trials.whole_module)
     return 0;
   Host host{function, *state.names, state.memory, state.trials, state.compile->subject,
             nullptr,  nullptr,      false};
-  return compile_time_loops(state.compile, &host);
+  return compile_time_loops(state.compile, &host, function.getFrameInfo().getStackSize());
 }
 
 struct SurveyPass : llvm::ModulePass {
@@ -169,7 +168,7 @@ template <Phase phase> struct Pass : llvm::MachineFunctionPass {
     if (first)
       begin(state, function);
     if (phase == SETTLE)
-      record_footprint(state.trials, function, *state.names, time_spilt_loops(state, function));
+      record_footprint(state.trials, function, *state.names, time_tried_loops(state, function));
     if (!state.compile)
       return false;
     Host host{function,

@@ -214,6 +214,20 @@ Operand Snapshot::operand(const MachineInstr &instruction, unsigned index) {
   return result;
 }
 
+bool is_pure(const MachineInstr &instruction, const llvm::TargetInstrInfo &opcode_info) {
+  if (instruction.mayLoadOrStore() || instruction.hasUnmodeledSideEffects() ||
+      instruction.isConvergent() || instruction.isInlineAsm() || instruction.isCall() ||
+      instruction.isTerminator() || instruction.isBundle() || instruction.isPosition())
+    return false;
+  // LLVM calls a read of EXEC ignorable where it only says which lanes are written.
+  return llvm::all_of(instruction.operands(), [&](const MachineOperand &operand) {
+    return operand.isImm() || operand.isFPImm() ||
+           (operand.isReg() && (operand.getReg().isVirtual()
+                                    ? operand.isDef() || !operand.isUndef()
+                                    : operand.isUse() && opcode_info.isIgnorableUse(operand)));
+  });
+}
+
 uint16_t Snapshot::flags(const MachineInstr &instruction) {
   bool invariant = instruction.isDereferenceableInvariantLoad();
   bool spill = llvm::any_of(instruction.memoperands(), [&](const llvm::MachineMemOperand *access) {
@@ -226,7 +240,8 @@ uint16_t Snapshot::flags(const MachineInstr &instruction) {
                   instruction.isFakeUse();
   return (boundary ? INSTRUCTION_BOUNDARY : 0) | (invariant ? INSTRUCTION_INVARIANT : 0) |
          (instruction.hasOrderedMemoryRef() && !invariant ? INSTRUCTION_ORDERED : 0) |
-         (spill ? INSTRUCTION_SPILL : 0);
+         (spill ? INSTRUCTION_SPILL : 0) |
+         (host.intervals && !boundary && is_pure(instruction, opcode_info) ? INSTRUCTION_PURE : 0);
 }
 
 WaitCounts Snapshot::wait(const MachineInstr &instruction, const Instruction &copy) {

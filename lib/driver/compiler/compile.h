@@ -38,6 +38,7 @@ typedef struct Compile {
   bool active;          // there is work left for the later phases
   bool settles;         // regions are marked for the phase after allocation, or `refines` is set
   bool refines;         // nothing is marked, and that phase takes the regions that `auto` would
+  bool times_loops;     // this is a trial whose loops are to be timed, even without scratch
   uint32_t loop_clocks; // the result of compile_time_loops
   SpanList spans;       // as they were before the compiler's scheduler ran
   FunctionResult result;
@@ -54,8 +55,8 @@ void compile_prepare(Compile *compile, Host *host);
 // that this does no harm.
 void compile_schedule(Compile *compile, Host *host);
 // After register allocation, in a trial: the clocks that a SIMD takes for a trip of each innermost
-// loop with matrix instructions, in all.
-uint32_t compile_time_loops(Compile *compile, Host *host);
+// loop with matrix instructions, in all. 0 where nobody will ask.
+uint32_t compile_time_loops(Compile *compile, Host *host, bool has_scratch);
 // After register allocation: fits in what that added, pins the order, and confirms the verdicts.
 void compile_settle(Compile *compile, Host *host);
 // After the compiler's last scheduler: under `auto`, refines the regions that have kept the

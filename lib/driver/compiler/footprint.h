@@ -8,7 +8,7 @@
 typedef struct Footprint {
   uint32_t vgprs, agprs, sgprs; // one more than the highest of each that is used
   uint32_t scratch_bytes;
-  uint32_t clocks; // as compile_time_loops gives them, in a function's trial with scratch; else 0
+  uint32_t clocks; // as compile_time_loops gives them
   // What the function declares, as in Function.
   uint32_t workgroup_size, lds_bytes, most_waves;
 } Footprint;

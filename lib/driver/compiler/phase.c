@@ -71,6 +71,11 @@ Occupancy phase_launch(const Compile *compile, const Function *function, Pressur
   return launch_find(machine, &declared, registers);
 }
 
+uint32_t phase_most_waves(const Machine *machine, const Function *function) {
+  uint32_t waves = machine_workgroup_occupancy(machine, function);
+  return function->most_waves ? MINIMUM(waves, function->most_waves) : waves;
+}
+
 // LLVM tracks the two halves of a register apart, and the checker does not.
 static bool names_half_cells(const Region *region) {
   for (uint32_t i = 0; i < region->count; i++)

@@ -14,6 +14,9 @@ Function *phase_snapshot(const Compile *compile, Arena *arena);
 // The launch of the function, if a wave takes `registers`.
 Occupancy phase_launch(const Compile *compile, const Function *function, Pressure registers);
 
+// The waves on a SIMD that all but the registers allow.
+uint32_t phase_most_waves(const Machine *machine, const Function *function);
+
 // Gives the region the host's edges and alias facts, and the orders that the host leaves out.
 void phase_add_dependences(const Compile *compile, Arena *arena, Region *region, EdgeList more);
 

@@ -5,6 +5,7 @@
 #include "driver/compiler/draft/gains.h"
 #include "driver/compiler/draft/vgprs.h"
 #include "driver/compiler/markers.h"
+#include "driver/compiler/sink.h"
 #include "machine/gpu.h"
 #include "schedule/search.h"
 
@@ -15,9 +16,7 @@ typedef struct Scheduling {
   Draft *draft; // of the latest proposal
   uint32_t proposals;
   const char *first_harm;
-  // The compiler's own code for the function, which is tried only when it is needed.
-  bool rival_tried, inside_rival;
-  const Footprint *rival; // NULL if it does not compile
+  Rival rival;
 } Scheduling;
 
 static void gather(void *self, Proposal *proposal) {
@@ -89,7 +88,7 @@ static Ruling retry(Scheduling *scheduling, Harm harm, const char *effect) {
   const Machine *machine = scheduling->compile->request.machine;
   const Draft *draft = scheduling->draft;
   Budget *budget = &scheduling->budget;
-  budget->waves = footprint_waves(machine, scheduling->rival);
+  budget->waves = footprint_waves(machine, scheduling->rival.footprint);
   Pressure limit =
       pressure_minimum(draft->spill_limit, machine_register_limit(machine, budget->waves));
   if (harm != HARM_FAILURE && !pressure_excess(draft->occupancy_limit, limit))
@@ -100,11 +99,10 @@ static Ruling retry(Scheduling *scheduling, Harm harm, const char *effect) {
   return (Ruling){.decision = DECISION_RETRY};
 }
 
-// Less scratch is no gain if more of it lies in the loops.
-static bool is_slower(const Compile *compile, const Footprint *ours, const Footprint *rival) {
-  return compile->request.choice == CHOICE_AUTO &&
-         options_spare_registers(&compile->subject.options) && rival->clocks &&
-         ours->clocks > rival->clocks;
+// SGPRs spill to the lanes of a VGPR, which costs no scratch but many instructions.
+static bool may_spill_sgprs(const Draft *draft) {
+  return liveness_peak(draft->arena, &draft->surroundings.liveness).in[POOL_SGPR] >
+         search_usable(draft->spill_limit).in[POOL_SGPR];
 }
 
 // Inside a trial the ruling is what the trial is there to try: to commit, or to roll back.
@@ -120,33 +118,30 @@ static Ruling verify(void *self, const Proposal *proposal) {
   if (!compile->subject.allocated ||
       (!compile->subject.has_debug_info && vgprs_are_ample(scheduling->draft, tolerated)))
     return commit;
-  Trial trial = compile->calls->try_function(compile->host, compile->arena);
+  Trial trial = rival_start_trial(compile, may_spill_sgprs(scheduling->draft));
   const Footprint *ours = trial_footprint(&trial, compile->subject.name);
-  if (trial.end == TRIAL_INSIDE || (ours && footprint_is_safe(machine, ours, tolerated)))
+  if (trial.end == TRIAL_INSIDE ||
+      (ours && !ours->clocks && footprint_is_safe(machine, ours, tolerated)))
     return commit;
-  if (!scheduling->rival_tried && trial.end != TRIAL_UNAVAILABLE) {
-    trial = compile->calls->try_function(compile->host, compile->arena);
-    scheduling->rival_tried = true;
-    scheduling->inside_rival = trial.end == TRIAL_INSIDE;
-    scheduling->rival = trial_footprint(&trial, compile->subject.name);
-  }
-  if (trial.end == TRIAL_UNAVAILABLE)
-    diagnose(&compile->diagnostics, SEVERITY_WARNING, (Location){0},
-             "no process could be started for a trial, so LLVM schedules the function");
-  if (trial.end == TRIAL_UNAVAILABLE || scheduling->inside_rival)
+  Rival *rival = &scheduling->rival;
+  if (trial.end == TRIAL_UNAVAILABLE || !rival_try(compile, rival, ours)) {
+    if (!rival->inside)
+      diagnose(&compile->diagnostics, SEVERITY_WARNING, (Location){0},
+               "no process could be started for a trial, so LLVM schedules the function");
     return give_up(compile, HARM_FAILURE, "could not be tried");
-  if (!ours && !scheduling->rival)
+  }
+  if (!ours && !rival->footprint)
     return give_up(compile, HARM_FAILURE, "does not compile");
-  Harm harm = footprint_harm(machine, ours, scheduling->rival);
-  if (harm <= tolerated && ours && scheduling->rival && is_slower(compile, ours, scheduling->rival))
+  Harm harm = footprint_harm(machine, ours, rival->footprint);
+  if (!ours || harm > tolerated)
+    return retry(scheduling, harm,
+                 footprint_describe_harm(compile->arena, machine, ours, rival->footprint));
+  if (tolerated == HARM_NONE && rival_is_quicker(rival, ours))
     return give_up(compile, HARM_SCRATCH,
                    arena_format(compile->arena,
                                 "takes %u modelled clocks with its spills, against %u",
-                                ours->clocks, scheduling->rival->clocks));
-  if (harm <= tolerated)
-    return commit;
-  return retry(scheduling, harm,
-               footprint_describe_harm(compile->arena, machine, ours, scheduling->rival));
+                                ours->clocks, rival->footprint->clocks));
+  return commit;
 }
 
 static void commit(void *self, Proposal *proposal) {
@@ -187,7 +182,7 @@ static bool repair_host_order(Arena *arena, Task task, RegionResult *result, Edi
 static void roll_back(void *self, Proposal *proposal, const char *reason) {
   const Scheduling *scheduling = self;
   Compile *compile = scheduling->compile;
-  if (scheduling->inside_rival)
+  if (scheduling->rival.inside)
     return;
   // The same tasks, with the compiler's own registers and dependences.
   Proposal unedited = {.arena = proposal->arena, .diagnostics.arena = proposal->arena};
@@ -207,10 +202,14 @@ static void roll_back(void *self, Proposal *proposal, const char *reason) {
 static void schedule(void *context) {
   static const Backend backend = {gather, adopt, write_script, verify, commit, roll_back};
   Compile *compile = context;
+  Rival rival = {0};
+  if (!sink_waiting_values(compile, &rival))
+    return;
   phase_snapshot(compile, compile->arena);
   Scheduling scheduling = {.compile = compile,
                            .former_ids = compile->calls->recall_ids(compile->host, compile->arena),
-                           .budget.edits = phase_may_edit(compile)};
+                           .budget.edits = phase_may_edit(compile),
+                           .rival = rival};
   compile->result.regions =
       driver_run(compile->arena, &compile->request, &backend, &scheduling, &compile->diagnostics);
   if (compile->subject.explained && compile->request.choice == CHOICE_AUTO)

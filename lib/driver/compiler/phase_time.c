@@ -24,7 +24,8 @@ static void time_loops(void *context) {
   arena_destroy(allocated.scratch);
 }
 
-uint32_t compile_time_loops(Compile *compile, Host *host) {
-  phase_run(compile, host, time_loops);
+uint32_t compile_time_loops(Compile *compile, Host *host, bool has_scratch) {
+  if (compile->request.choice == CHOICE_AUTO && (has_scratch || compile->times_loops))
+    phase_run(compile, host, time_loops);
   return compile->loop_clocks;
 }

@@ -14,8 +14,7 @@ static void find_limits(Draft *draft) {
   if (!waves) {
     Liveness liveness = liveness_compute(draft->arena, function);
     waves = MINIMUM(machine_occupancy(machine, liveness_peak(draft->arena, &liveness)),
-                    machine_workgroup_occupancy(machine, function));
-    waves = function->most_waves ? MINIMUM(waves, function->most_waves) : waves;
+                    phase_most_waves(machine, function));
   }
   draft->spill_limit = pressure_minimum(function->allocatable, machine_register_limit(machine, 1));
   draft->occupancy_limit =
