@@ -9,6 +9,8 @@
 // A function with this attribute sends its result to the context's diagnostic handler, in place of
 // remarks and of the error under "iglp-strict". Options travel as the attributes "iglp-NAME".
 #define RESULT_ATTRIBUTE "iglp-send-result"
+// With this value, the result has its notes and its clocks too.
+#define RESULT_EXPLAINED "explained"
 // The passes leave a function with this attribute to LLVM, hints included.
 #define DISABLE_ATTRIBUTE "iglp-disable"
 

@@ -87,7 +87,8 @@ static const char *compile(Maker *maker, const Input *input) {
   Module *module = module_load(maker->arena, input, terms->cpu, &maker->diagnostics);
   if (!module || !codegen_configure(module, terms->flags))
     fail(maker, "LLVM 22 cannot read the IR");
-  Compilation compilation = {.options = terms->options, .function = terms->function};
+  Compilation compilation = {
+      .options = terms->options, .function = terms->function, .unexplained = true};
   if (!compilation_run(&compilation, module))
     fail(maker, "LLVM 22 cannot compile the IR");
   for (uint32_t i = 0; i < compilation.functions.count; i++)

@@ -63,7 +63,8 @@ static void mark_functions(Collector *collector) {
   Module *module = collector->module;
   for (LLVMValueRef function = NULL; (function = module_next_function(module, function));) {
     const char *name = module_function_name(module, function);
-    module_set_attribute(module, function, RESULT_ATTRIBUTE, "");
+    module_set_attribute(module, function, RESULT_ATTRIBUTE,
+                         compilation->unexplained ? "" : RESULT_EXPLAINED);
     if (compilation->function && strcmp(compilation->function, name) != 0)
       continue;
     names_set(&collector->names, name, compilation->functions.count);

@@ -17,6 +17,7 @@ typedef struct Compilation {
   Options options;
   const char *function; // the one that the options and results are for; NULL for all
   bool stock;           // leave it to LLVM, hints included
+  bool unexplained;     // nobody reads the results' notes and clocks, which take time to find
 
   // What comes of it.
   const char *assembly;

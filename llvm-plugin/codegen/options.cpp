@@ -133,9 +133,10 @@ Subject subject_of(const llvm::Function &function, const llvm::TargetSubtargetIn
   subject.optimised = !function.hasOptNone();
   subject.has_debug_info = function.getSubprogram();
   const llvm::LLVMContext &context = function.getContext();
-  subject.explained = function.hasFnAttribute(RESULT_ATTRIBUTE) ||
-                      context.getLLVMRemarkStreamer() ||
-                      context.getDiagHandlerPtr()->isAnalysisRemarkEnabled("iglp");
+  subject.explained =
+      function.getFnAttribute(RESULT_ATTRIBUTE).getValueAsString() == RESULT_EXPLAINED ||
+      context.getLLVMRemarkStreamer() ||
+      context.getDiagHandlerPtr()->isAnalysisRemarkEnabled("iglp");
   return subject;
 }
 
