@@ -39,7 +39,8 @@ _TRUE = ("1", "true", "on")  # as Triton reads its variables
 def reschedule(command: Sequence[str], assembly: str, name: str) -> str:
     """Returns what `command`, an `iglp schedule` without its files, makes of the assembly."""
     with _Run(command, name) as run:
-        return run.finish(assembly, warnings.warn)[0]
+        rescheduled, _ = run.finish(assembly, warnings.warn)
+    return rescheduled
 
 
 class _Failure(RuntimeError):
@@ -88,8 +89,10 @@ class _Settings:
         self.warned: set[str] = set()
         digest = hashlib.sha256(Path(tool).read_bytes() + Path(__file__).read_bytes())
         for pattern, words in self.patterns:
-            if isinstance(words, str):
-                raise TypeError(f"expected a list of options, found the string {words!r}")
+            if not isinstance(pattern, str):
+                raise TypeError(f"expected a pattern for kernels' names, found {pattern!r}")
+            if isinstance(words, str) or not all(isinstance(word, str) for word in words or ()):
+                raise TypeError(f"expected a list of strings as options, found {words!r}")
             digest.update(repr((pattern, None if words is None else list(words))).encode())
             for word in words or ():
                 # An option may name a file, as --machine does.
@@ -100,6 +103,10 @@ class _Settings:
 
     def options_of(self, kernel: str) -> Sequence[str] | None:
         return next(words for name, words in self.patterns if fnmatch.fnmatchcase(kernel, name))
+
+    def log(self, summary: str) -> None:
+        if self.verbose:
+            print(f"iglp: {summary}", file=sys.stderr)
 
     def warn(self, message: str) -> None:
         """Says each thing once, whatever details follow it."""
@@ -181,8 +188,7 @@ class _Kernel:
 
     def note(self, metadata: Metadata, result: dict[str, Any]) -> None:
         metadata["iglp"] = result
-        if self.settings.verbose:
-            print(f"iglp: {result['summary']}", file=sys.stderr)
+        self.settings.log(result["summary"])
 
     def note_own(self, metadata: Metadata, reason: str) -> None:
         summary = f"{self.name} ({self.options.arch}): own wins; {reason}"
@@ -274,16 +280,17 @@ def install(
     """Hooks `iglp choose OPTIONS` into Triton, and returns a function that takes it out.
 
     `kernels` gives other options to the kernels whose names match a pattern, or with None leaves
-    them to Triton. `verbose` prints a line for each kernel that is compiled.
+    them to Triton. `verbose` prints a line for each kernel.
     """
     found = shutil.which(tool)
     if found is None:
         raise FileNotFoundError(f"expected the iglp tool, found no program named {tool!r}")
     settings = _Settings(os.path.abspath(found), options, kernels or {}, verbose)
-    runtime = import_module("triton").knobs.runtime
+    knobs = import_module("triton").knobs
+    runtime, compilation = knobs.runtime, knobs.compilation
     amd = import_module("triton.backends.amd.compiler")
     earlier_hook, earlier_hash = runtime.add_stages_inspection_hook, amd.HIPBackend.hash
-    earlier_translate = amd.llvm.translate_to_asm
+    earlier_translate, earlier_listener = amd.llvm.translate_to_asm, compilation.listener
 
     def hook(compiler: Any = None, stages: Stages | None = None, *rest: Any) -> Any:
         # From 3.7 on, Triton first asks without arguments what to add to the keys of its caches.
@@ -307,12 +314,23 @@ def install(
             return earlier_translate(*given, **named)
         return kernel.translate(earlier_translate, *given, **named)
 
+    def listen(**news: Any) -> None:
+        """A kernel from the cache goes through no stage."""
+        if news["cache_hit"] and "iglp" in news["metadata"]:
+            settings.log(f"{news['metadata']['iglp']['summary']}; from the cache")
+        if earlier_listener is not None:
+            earlier_listener(**news)
+
     def uninstall() -> None:
+        if compilation.listener is listen:
+            compilation.listener = earlier_listener
         runtime.add_stages_inspection_hook, amd.HIPBackend.hash = earlier_hook, earlier_hash
         amd.llvm.translate_to_asm = earlier_translate
 
     runtime.add_stages_inspection_hook = hook
     amd.llvm.translate_to_asm = translate
+    if verbose:
+        compilation.listener = listen
     # In 3.6 the key of the cache knows nothing of the hook, but holds the backend's hash.
     amd.HIPBackend.hash = lambda self: f"{earlier_hash(self)}-iglp-{settings.digest}"
     return uninstall

@@ -215,6 +215,10 @@ class FallbackTest(Case):
             iglp_triton.install(tool=str(self.folder / "absent"))
         with self.assertRaisesRegex(TypeError, "expected a list"):
             iglp_triton.install(tool=TOOL, kernels={"*": "--effort 2"})
+        with self.assertRaisesRegex(TypeError, "expected a list of strings"):
+            iglp_triton.install(["--effort", 2], TOOL)
+        with self.assertRaisesRegex(TypeError, "expected a pattern"):
+            iglp_triton.install(tool=TOOL, kernels={product: None})
 
 
 class SettingsTest(Case):
@@ -234,8 +238,20 @@ class SettingsTest(Case):
             with hooked(verbose=True):
                 product(depth=64), plain()
         self.assertRegex(log.getvalue(),
-                         r"\Aiglp: scaled_product \(gfx942\): \w+ wins; modelled clocks: own \d+.*\n"
+                         r"\Aiglp: scaled_product \(gfx942\): \w+ wins; modelled clocks: own \d.*\n"
                          r"iglp: double \(gfx942\): own wins; no matrix loop\n\Z")
+
+    def test_a_kernel_from_the_cache_has_its_line_too(self):
+        heard = []
+        with hooked():
+            product()
+        with triton.knobs.compilation.scope(), contextlib.redirect_stderr(io.StringIO()) as log:
+            triton.knobs.compilation.listener = lambda **news: heard.append(news["cache_hit"])
+            with hooked(verbose=True):
+                product()
+            product()
+        self.assertRegex(log.getvalue(), r"\Aiglp: scaled_product .* wins.*; from the cache\n\Z")
+        self.assertEqual(heard, [True, False])
 
     def test_the_cache_keeps_each_result_apart(self):
         own = product()
