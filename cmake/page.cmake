@@ -1,12 +1,12 @@
 # Makes the source of the HTML report into two C strings: before its data, and after.
 
 set(page_folder ${PROJECT_SOURCE_DIR}/lib/report/page)
-foreach(part page.html page.css timeline.js page.js)
+foreach(part page.html page.css timeline.js findings.js page.js)
   file(READ ${page_folder}/${part} ${part})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_folder}/${part})
 endforeach()
 string(REPLACE "@PAGE_STYLE@" "${page.css}" page "${page.html}")
-string(REPLACE "@PAGE_SCRIPT@" "${timeline.js}\n${page.js}" page "${page}")
+string(REPLACE "@PAGE_SCRIPT@" "${timeline.js}\n${findings.js}\n${page.js}" page "${page}")
 string(REGEX REPLACE "@PAGE_DATA@.*" "" page_head "${page}")
 string(REGEX REPLACE ".*@PAGE_DATA@" "" page_tail "${page}")
 

@@ -1,30 +1,15 @@
 #include "analysis/analyze.h"
 
+#include "analysis/answers/purpose.h"
 #include "analysis/bound.h"
 #include "analysis/path.h"
 #include "analysis/trip.h"
-#include "isa/operands.h"
 #include "machine/cu/bound.h"
 #include "machine/gpu.h"
 #include "machine/timing/demand.h"
 #include "registers/usage.h"
 
 #include <stdlib.h>
-
-static bool is_spill(const Instruction *instruction) {
-  return instruction->flags & INSTRUCTION_SPILL ||
-         instruction->opcode->flags & (FLAG_SCRATCH | FLAG_SPILL);
-}
-
-static bool is_copy(const Instruction *instruction) {
-  const Opcode *opcode = instruction->opcode;
-  bool moves = opcode_has(opcode, TRAIT_COPY | TRAIT_ACCUMULATOR_MOVE) ||
-               opcode->operation == OP_VECTOR_MOVE;
-  if (!moves || instruction->operand_count < 2 || opcode->flags & FLAG_DPP)
-    return false;
-  const Operand *source = instruction_source(instruction, 0);
-  return source->count && source->file <= FILE_EITHER;
-}
 
 static int compare_charges(const void *first, const void *second) {
   const Charge *a = first, *b = second;
@@ -74,8 +59,12 @@ static Stretch run_stretch(Arena *arena, const Analysis *analysis, const Model *
   const Setup *setup = model_setup(model);
   Stretch stretch = {.loop = path->loop,
                      .staggered = path->staggered,
+                     .path = *path,
+                     .launch = analysis->launch.launch,
                      .live = live,
                      .too_long = !fits_clock(analysis, model, path)};
+  stretch.path.instructions = COPY(arena, const Instruction *, path->instructions, path->count);
+  stretch.path.taken = COPY(arena, bool, path->taken, path->count);
   if (!stretch.too_long)
     stretch.timeline = cu_run(arena, analysis->machine, setup->opcodes, setup->cell_count, mode,
                               path, analysis->launch.launch);
@@ -86,8 +75,8 @@ static Stretch run_stretch(Arena *arena, const Analysis *analysis, const Model *
     const Instruction *instruction = path->instructions[i];
     stretch.location = i ? stretch.location : instruction->location;
     stretch.peak = pressure_maximum(stretch.peak, live[i]);
-    stretch.spills += is_spill(instruction);
-    stretch.copies += is_copy(instruction);
+    stretch.spills += instruction_is_spill(instruction);
+    stretch.copies += instruction_is_copy(instruction);
     stretch.partial |= !model_demand(model, instruction)->supported;
   }
   charge_stalls(arena, &stretch);
@@ -101,7 +90,7 @@ static void survey(Arena *arena, const Model *model, const OpcodeTable *opcodes,
   for (uint32_t i = 0; i < count; i++) {
     const Opcode *opcode = instructions[i].opcode;
     analysis->peak = pressure_maximum(analysis->peak, live[i]);
-    analysis->spills += is_spill(&instructions[i]);
+    analysis->spills += instruction_is_spill(&instructions[i]);
     if (model_demand(model, &instructions[i])->supported || bitset_has(named, opcode->index))
       continue;
     bitset_add(named, opcode->index);
@@ -166,6 +155,7 @@ static Stretch run_path(Arena *arena, const Analyzer *analyzer, const Path *path
 void analyze_paths(Arena *arena, Analysis *analysis, const Function *function, uint32_t first,
                    uint32_t end, const Path *paths, const Launch *launches, uint32_t count) {
   Arena *scratch = arena_scratch(arena);
+  analysis->function = function;
   Analysis launched = *analysis;
   Analyzer analyzer = analyzer_create(scratch, &launched, function);
   survey(arena, analyzer.model, function->opcodes, function->instructions.items + first,
@@ -194,6 +184,7 @@ Analysis analyze_function(Arena *arena, const Machine *machine, const Function *
   Analysis analysis = {.name = function->name,
                        .location = function->location,
                        .machine = machine,
+                       .function = function,
                        .allocated = usage_allocated(function),
                        .size = function->instructions.count,
                        .unread = function_unread(function)};

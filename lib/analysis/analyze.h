@@ -34,6 +34,8 @@ typedef struct Stretch {
   bool partial;   // the model cannot time some of its instructions
   uint32_t block_count;
   LIST(Skipped) skipped;
+  Path path;
+  Launch launch;
   Timeline timeline;
   Bound bound;             // zero unless asked for
   Bound busiest;           // the work of the busiest unit in a trip; zero outside a loop
@@ -51,6 +53,7 @@ typedef struct Analysis {
   const char *name;
   Location location;
   const Machine *machine;
+  const Function *function; // NULL for a region
   LIST(Stretch) stretches;
   const Stretch *hot; // NULL if no loop has a matrix instruction
   Pressure allocated; // up to the highest register that is named; for virtual ones, as `peak`
@@ -61,6 +64,7 @@ typedef struct Analysis {
   uint32_t size, unread; // instructions, and as function_unread; with any unread, it has no figures
   LIST(const Instruction *) unsupported; // the first of each opcode that the model cannot time
   const char *dispatch;                  // the thread trace that it is from, or NULL
+  struct Advice *advice;                 // NULL unless it was asked for
 } Analysis;
 
 // For final code, which runs as written. Bounds take most of the time. May add to its opcode table.

@@ -27,7 +27,8 @@ typedef struct Request {
   bool strict;            // an unmet hint is an error
   bool force_pipeline;    // keep the pipeline even where it spills
   bool keep_accumulators; // only reorder: move nothing to AGPRs, and join no chains
-  bool estimates; // the results' clocks are the search's: the caller has its own, or needs none
+  bool estimates;     // the results' clocks are the search's: the caller has its own, or needs none
+  bool only_hot_loop; // of assembly: the rest keeps its text
 } Request;
 
 // Options as text. An option NAME is the tool's --NAME, the plugin's -iglp-NAME and the function

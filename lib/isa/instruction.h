@@ -81,7 +81,8 @@ typedef struct Instruction {
   uint32_t id;       // its index in the function as loaded; copies keep it
   const char *text;  // for people; where it is NULL, instruction_describe makes one
   Location location;
-  uint8_t size, offset; // in final code: its bytes, and the low 8 bits of its address; else 0
+  uint8_t size, offset;   // in final code: its bytes, and the low 8 bits of its address; else 0
+  const Location *source; // in final code: what it was compiled from, or NULL
 } Instruction;
 
 typedef LIST(Instruction) InstructionList;

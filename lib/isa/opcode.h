@@ -77,6 +77,7 @@ typedef enum Property {
   PROPERTY_TWO_OFFSETS = 1 << 12, // an LDS access to two blocks
   PROPERTY_SIGNAL = 1 << 13,      // the half of a split barrier that tells the workgroup
   PROPERTY_TWO_SLOTS = 1 << 14,   // it takes so many to issue
+  PROPERTY_PERMUTE = 1 << 15,     // it only moves bytes within registers, or between lanes
 } Property;
 
 typedef enum IntegerType { INTEGER_NONE, INTEGER_I32, INTEGER_U32, INTEGER_U64 } IntegerType;

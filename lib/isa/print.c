@@ -52,6 +52,9 @@ StringList needs_print(Arena *arena, WaitEncoding encoding, Needs needs) {
 const char *instruction_describe(Arena *arena, const Instruction *instruction) {
   if (instruction->text)
     return instruction->text;
+  if (opcode_principal(instruction->opcode)->operation == OP_WAIT && instruction->wait.counters)
+    return padding_print(arena, WAITS_GFX9,
+                         (Padding){.operation = OP_WAIT, .wait = instruction->wait});
   Text text = {.arena = arena};
   for (uint32_t i = 0; i < instruction->operand_count; i++) {
     const Operand *operand = &instruction->operands[i];
@@ -66,9 +69,12 @@ const char *instruction_describe(Arena *arena, const Instruction *instruction) {
   for (uint32_t i = 0; i < instruction->operand_count; i++) {
     const Operand *operand = &instruction->operands[i];
     // Most immediates are modifiers left at 0, and those of inline assembly are LLVM's own notes.
-    bool shown = operand->count ? !(operand->flags & (OPERAND_WRITE | OPERAND_IMPLICIT))
-                                : operand->flags & OPERAND_IMMEDIATE && operand->value &&
-                                      !opcode_has(instruction->opcode, TRAIT_INLINE_ASM);
+    bool shown =
+        operand->count
+            ? !(operand->flags & (OPERAND_WRITE | OPERAND_IMPLICIT))
+            : operand->flags & OPERAND_IMMEDIATE &&
+                  (operand->value || opcode_has(instruction->opcode, TRAIT_WAIT | TRAIT_PADDING)) &&
+                  !opcode_has(instruction->opcode, TRAIT_INLINE_ASM);
     if (!shown)
       continue;
     text_print(&text, "%s", separator);

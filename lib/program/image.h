@@ -48,6 +48,8 @@ typedef struct Signature {
 
 typedef struct Image {
   const char *path;
+  const char *bytes; // of the whole file
+  size_t size;
   uint32_t flags, abi; // of the ELF header
   bool is_linked;
   LIST(Section) sections;

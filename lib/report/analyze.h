@@ -2,7 +2,7 @@
 #ifndef IGLP_REPORT_ANALYZE_H
 #define IGLP_REPORT_ANALYZE_H
 
-#include "analysis/analyze.h"
+#include "report/answers/answers.h"
 #include "report/measured/measured.h"
 
 typedef LIST(Analysis) AnalysisList;

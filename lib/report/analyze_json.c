@@ -1,7 +1,6 @@
-#include "isa/print.h"
 #include "machine/gpu.h"
 #include "report/analyze.h"
-#include "report/json.h"
+#include "report/finding.h"
 #include "report/name.h"
 #include "report/run/conflicts.h"
 
@@ -11,14 +10,6 @@ static json_t *registers_json(Pressure pressure) {
                    pressure.in[POOL_SGPR]);
 }
 
-static json_t *instruction_json(Arena *arena, const Instruction *instruction) {
-  if (!instruction)
-    return json_null();
-  return json_pack("{so so}", "text",
-                   report_json_string(arena, instruction_describe(arena, instruction)), "location",
-                   report_json_location(arena, instruction->location));
-}
-
 static json_t *stalls_json(Arena *arena, const Stretch *stretch) {
   json_t *stalls = json_array();
   for (uint32_t i = 0; i < stretch->stalls.count; i++) {
@@ -26,8 +17,8 @@ static json_t *stalls_json(Arena *arena, const Stretch *stretch) {
     json_array_append_new(
         stalls, json_pack("{si si ss so so}", "clocks", charge->clocks, "exposed", charge->exposed,
                           "cause", stall_name(charge->cause), "instruction",
-                          instruction_json(arena, charge->issue->instruction), "blocker",
-                          instruction_json(arena, charge->issue->cost.blocker)));
+                          report_json_instruction(arena, charge->issue->instruction), "blocker",
+                          report_json_instruction(arena, charge->issue->cost.blocker)));
   }
   return stalls;
 }
@@ -98,6 +89,9 @@ static json_t *stretch_json(Arena *arena, const Analysis *analysis, const Stretc
       "stalls", stalls_json(arena, stretch), "staggered", stretch->staggered,              //
       "partial", stretch->partial, "skipped", skipped_json(arena, stretch),                //
       "simd_clocks", analysis_simd_clocks(&launched, timeline->clocks));
+  Costs costs = costs_find(arena, stretch);
+  json_object_set_new(packed, "other", answers_json_kinds(&costs));
+  json_object_set_new(packed, "lines", answers_json_lines(arena, costs.lines));
   uint32_t unknown;
   json_object_set_new(packed, "conflicts",
                       report_json_conflicts(arena, stretch_conflicts(arena, stretch, &unknown)));
@@ -127,15 +121,20 @@ static json_t *analysis_json(Arena *arena, const Analysis *analysis) {
       straight = stretch_json(arena, analysis, stretch);
   }
   for (uint32_t i = 0; i < analysis->unsupported.count; i++)
-    json_array_append_new(unsupported, instruction_json(arena, analysis->unsupported.items[i]));
+    json_array_append_new(unsupported,
+                          report_json_instruction(arena, analysis->unsupported.items[i]));
   json_t *packed = json_pack(
       "{so so so so so si si so so so}", "name", report_json_string(arena, analysis->name),
       "short_name", short_name, "launch", launch_json(&analysis->launch), "allocated",
       registers_json(analysis->allocated), "live", registers_json(analysis->peak), "occupancy",
       (int)analysis->occupancy, "spills", (int)analysis->spills, "unsupported", unsupported,
       "loops", loops, "straight", straight);
+  json_object_set_new(packed, "advice", answers_json_advice(arena, analysis->advice));
   if (analysis->dispatch)
     json_object_set_new(packed, "dispatch", report_json_string(arena, analysis->dispatch));
+  else
+    json_object_set_new(packed, "spill_lines",
+                        answers_json_lines(arena, costs_of_spills(arena, analysis->function)));
   return packed;
 }
 

@@ -1,9 +1,10 @@
 #include "report/analyze.h"
 
-#include "isa/print.h"
 #include "machine/gpu.h"
+#include "report/finding.h"
 #include "report/name.h"
 #include "report/run/conflicts.h"
+#include "report/scene.h"
 #include "support/repeats.h"
 
 enum { MOST_STALLS = 8, LABEL = 4, VALUE = 14, PROFILE_COLUMNS = 64, INSTRUCTION_COLUMNS = 52 };
@@ -66,19 +67,19 @@ static void print_profile(Report *report, const Stretch *stretch) {
 }
 
 // Where the clocks go in which the matrix pipe has no work.
-static void print_idle(Report *report, const Stretch *stretch) {
-  int32_t idle = stretch->timeline.clocks - stretch->timeline.matrix_clocks, rest = idle;
+static void print_idle(Report *report, const Stretch *stretch, const Costs *costs) {
+  int32_t idle = stretch->timeline.clocks - stretch->timeline.matrix_clocks;
   if (!stretch->timeline.matrix_clocks || idle <= 0)
     return;
   Text causes = {.arena = report->text.arena};
   for (Stall cause = 0; cause < STALL_COUNT; cause++) {
     int32_t exposed = stretch->totals[cause].exposed;
-    rest -= exposed;
     if (exposed)
       text_print(&causes, "%s %d, ", stall_name(cause), exposed);
   }
   report_wrapped(report, LABEL, VALUE, "pipe idle %d: %sother instructions %d", idle,
-                 text_string(&causes), MAXIMUM(rest, 0));
+                 text_string(&causes), costs->other);
+  answers_print_kinds(report, costs);
 }
 
 static void print_conflicts(Report *report, const Analysis *analysis, const Stretch *stretch) {
@@ -119,7 +120,7 @@ static void print_stalls(Report *report, const Stretch *stretch) {
       report_wrapped(report, LABEL, REPORT_COLUMNS - INSTRUCTION_COLUMNS, "%5d  %-12s %7u %7s  %s",
                      charge->clocks, stall_name(charge->cause), instruction->location.line,
                      blocker ? arena_format(arena, "%u", blocker->location.line) : "",
-                     report_printable(arena, instruction_describe(arena, instruction)));
+                     report_describe(arena, instruction));
   }
   if (rest)
     report_wrapped(report, LABEL, VALUE, "%5d  in %u more", rest,
@@ -162,7 +163,8 @@ static void print_stretch(Report *report, const Analysis *analysis, const Stretc
         skipped->location.line, count, plural(count), skipped->issue_clocks);
   }
   print_bound(report, stretch);
-  print_idle(report, stretch);
+  Costs costs = costs_find(arena, stretch);
+  print_idle(report, stretch, &costs);
   print_conflicts(report, analysis, stretch);
   const char *order = stretch_order(arena, stretch);
   if (*order)
@@ -176,16 +178,15 @@ static void print_stretch(Report *report, const Analysis *analysis, const Stretc
     measured_print_instructions(report, stretch, stretch == analysis->hot || !stretch->loop);
   else
     print_stalls(report, stretch);
+  answers_print_lines(report, costs.lines);
 }
 
 void report_analyses_text(Report *report, const char *input, AnalysisList analyses,
                           const TraceSummary *trace) {
   Arena *arena = report->text.arena;
   const Machine *machine = analyses.items[0].machine;
-  report_wrapped(report, 0, 2, "%s: %s, modelled with memory latency %u, bank conflicts %g%s",
-                 report_printable(arena, input), report_printable(arena, machine->cpu),
-                 gpu_figures(machine)->memory_latency, gpu_figures(machine)->bank_conflicts / 100.0,
-                 gpu_figures(machine)->known_conflicts ? " where addresses are unknown" : "");
+  report_wrapped(report, 0, 2, "%s: %s, %s", report_printable(arena, input),
+                 report_printable(arena, machine->cpu), scene_describe_model(arena, machine));
   if (trace)
     measured_print_summary(report, trace);
   for (const Analysis *analysis = analyses.items; analysis < analyses.items + analyses.count;
@@ -204,7 +205,10 @@ void report_analyses_text(Report *report, const char *input, AnalysisList analys
     if (analysis->dispatch && strcmp(analysis->dispatch, input) != 0)
       report_wrapped(report, 2, 4, "from %s", report_printable(arena, analysis->dispatch));
     report_wrapped(report, 2, 4, "%s", launch_describe(arena, &analysis->launch));
+    if (!analysis->dispatch)
+      answers_print_spills(report, costs_of_spills(arena, analysis->function));
     for (uint32_t i = 0; i < analysis->stretches.count; i++)
       print_stretch(report, analysis, &analysis->stretches.items[i]);
+    answers_print_advice(report, analysis->advice);
   }
 }

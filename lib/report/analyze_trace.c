@@ -1,5 +1,5 @@
-#include "isa/print.h"
 #include "report/analyze.h"
+#include "report/finding.h"
 
 static void trace_stretch(Text *text, const Analysis *analysis, const Stretch *stretch) {
   Arena *arena = text->arena;
@@ -12,8 +12,7 @@ static void trace_stretch(Text *text, const Analysis *analysis, const Stretch *s
     text_print(text, "%s\t%s\t%u\t%d\t%d\t%d\t%s\t%d\t%d\t%d\t%s\n", function, block,
                issue->instruction->location.line, issue->cost.issue, issue->cost.done,
                charge->clocks, charge->clocks ? stall_name(charge->cause) : "", live[POOL_VGPR],
-               live[POOL_AGPR], live[POOL_SGPR],
-               report_printable(arena, instruction_describe(arena, issue->instruction)));
+               live[POOL_AGPR], live[POOL_SGPR], report_describe(arena, issue->instruction));
   }
 }
 

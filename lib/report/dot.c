@@ -2,6 +2,7 @@
 
 #include "dag/reach.h"
 #include "isa/print.h"
+#include "report/name.h"
 
 enum { LONGEST_LABEL = 120 };
 
@@ -25,8 +26,11 @@ static const char *escaped(Arena *arena, const char *words) {
 
 static void draw_node(Text *text, const Scene *scene, uint32_t index, uint32_t node) {
   const Instruction *instruction = &scene->region->instructions[node];
-  text_print(text, "    r%un%u [label=\"%u: %s\", fillcolor=\"%s\"];\n", index, node, node,
+  const Location *source = instruction->source;
+  text_print(text, "    r%un%u [label=\"%u: %s%s%s\", fillcolor=\"%s\"];\n", index, node, node,
              escaped(text->arena, instruction_describe(text->arena, instruction)),
+             source ? "\\n" : "",
+             source ? escaped(text->arena, location_brief(text->arena, *source)) : "",
              kind_colours[instruction->opcode->kind]);
 }
 
@@ -83,7 +87,8 @@ static void draw_dependences(Text *text, const Dag *dag, uint32_t index) {
 static void draw_scene(Text *text, const Scene *scene, uint32_t index) {
   Arena *arena = text->arena;
   text_print(text, "  subgraph cluster_r%u {\n    label=\"%s\\n%s\"; color=\"#8b95a5\";\n", index,
-             escaped(arena, scene->region->function), escaped(arena, scene_heading(arena, scene)));
+             escaped(arena, name_short(arena, scene->region->function)),
+             escaped(arena, scene_heading(arena, scene)));
   for (uint32_t node = 0; node < scene->region->count; node++)
     draw_node(text, scene, index, node);
   draw_groups(text, scene, index);

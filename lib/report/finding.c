@@ -7,11 +7,18 @@ static const Style styles[] = {[SEVERITY_NOTE] = STYLE_FAINT,
                                [SEVERITY_WARNING] = STYLE_DOUBTFUL,
                                [SEVERITY_ERROR] = STYLE_BAD};
 
+const char *report_describe(Arena *arena, const Instruction *instruction) {
+  const char *text = instruction_describe(arena, instruction);
+  if (instruction->source)
+    text = arena_format(arena, "%s  ; %s", text, location_brief(arena, *instruction->source));
+  return report_printable(arena, text);
+}
+
 void report_instruction(Report *report, const Instruction *instruction) {
   Arena *arena = report->text.arena;
   if (instruction)
     text_print(&report->text, "%7u | %s\n", instruction->location.line,
-               report_printable(arena, instruction_describe(arena, instruction)));
+               report_describe(arena, instruction));
 }
 
 // The first line has the form of a compiler's, so that editors can jump to it.
@@ -37,9 +44,10 @@ void report_finding(Report *report, const Function *function, const Finding *fin
 json_t *report_json_instruction(Arena *arena, const Instruction *instruction) {
   if (!instruction)
     return json_null();
-  return json_pack("{so so}", "text",
+  return json_pack("{so so so*}", "text",
                    report_json_string(arena, instruction_describe(arena, instruction)), "location",
-                   report_json_location(arena, instruction->location));
+                   report_json_location(arena, instruction->location), "source",
+                   instruction->source ? report_json_location(arena, *instruction->source) : NULL);
 }
 
 json_t *report_json_finding(Arena *arena, const Finding *finding) {

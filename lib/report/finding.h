@@ -6,6 +6,9 @@
 #include "program/function.h"
 #include "report/json.h"
 
+// Safe for a terminal, and followed by its source if that is known.
+const char *report_describe(Arena *arena, const Instruction *instruction);
+
 // A line of a listing. Does nothing for NULL.
 void report_instruction(Report *report, const Instruction *instruction);
 void report_finding(Report *report, const Function *function, const Finding *finding);

@@ -4,6 +4,7 @@
 #include "analysis/trip.h"
 #include "dag/derive.h"
 #include "dag/effects.h"
+#include "machine/kind.h"
 #include "registers/pressure.h"
 #include "report/measured/measured.h"
 #include "schedule/view.h"
@@ -17,10 +18,20 @@ uint32_t scene_node(const Scene *scene, const Track *track, uint32_t position) {
   return position < scene->region->count ? track->order[position] : position;
 }
 
+const char *scene_describe_model(Arena *arena, const Machine *machine) {
+  const GpuFigures *gpu = gpu_figures(machine);
+  return arena_format(arena, "modelled with memory latency %u, bank conflicts %g%s",
+                      gpu->memory_latency, gpu->bank_conflicts / 100.0,
+                      gpu->known_conflicts ? " where addresses are unknown" : "");
+}
+
 Scene scene_from_result(Arena *arena, const RegionResult *result) {
   const Region *region = result->region;
   Scene scene = {.region = region,
                  .result = result,
+                 .setting = result->machine->kind->issues_packets
+                                ? NULL
+                                : scene_describe_model(arena, result->machine),
                  .tracks = {{.title = "Before", .order = result->baseline},
                             {.title = "After", .order = result->order}},
                  .track_count = 2};
@@ -85,11 +96,17 @@ Scene scene_from_stretch(Arena *arena, const Analysis *analysis, const Stretch *
     derive_dependences(arena, region, &edges);
   region->dag = dag_build(arena, region->count, edges);
   Track track = {"As written", order_identity(arena, region->count), timeline, stretch->live};
-  Scene scene = {
-      .region = region, .tracks = {track, track}, .track_count = 1, .bound = stretch->bound};
+  Scene scene = {.region = region,
+                 .tracks = {track, track},
+                 .track_count = 1,
+                 .bound = stretch->bound,
+                 .stretch = stretch,
+                 .advice = stretch == analysis->hot ? analysis->advice : NULL,
+                 .is_hot = stretch == analysis->hot,
+                 .setting =
+                     arena_format(arena, "%s; %s", scene_describe_model(arena, analysis->machine),
+                                  launch_describe(arena, &analysis->launch))};
   if (stretch->agreement) {
-    scene.traced = stretch;
-    scene.is_hot = stretch == analysis->hot;
     scene.track_count = 2;
     scene.tracks[0].title = "Measured";
     scene.tracks[0].timeline = measured_timeline(arena, stretch->agreement, timeline);

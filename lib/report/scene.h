@@ -22,9 +22,10 @@ typedef struct Scene {
   const Region *region;
   const RegionResult *result; // NULL where nothing was scheduled
   const Resources *resources; // of its kernel, or NULL
-  const Stretch *traced;      // if the first track is measured; otherwise NULL
-  bool is_hot;                // by the trace
-  const char *setting;        // what the trace told, and what was assumed
+  const Stretch *stretch;     // that was analysed, or NULL. With an agreement, track 0 is measured.
+  const struct Advice *advice; // or NULL
+  bool is_hot;
+  const char *setting; // of the model
   Track tracks[2];
   uint32_t track_count;
   Bound bound;
@@ -37,8 +38,17 @@ Scene scene_from_result(Arena *arena, const RegionResult *result);
 // As it stands, below what a thread trace measured if there is one.
 Scene scene_from_stretch(Arena *arena, const Analysis *analysis, const Stretch *stretch);
 
+// Such as "modelled with memory latency 650, bank conflicts 1".
+const char *scene_describe_model(Arena *arena, const Machine *machine);
+
 // Such as "loop %bb.3, 121 instructions".
 const char *scene_heading(Arena *arena, const Scene *scene);
+
+static inline const Instruction *scene_instruction(const Scene *scene, uint32_t node) {
+  const Region *region = scene->region;
+  return node < region->count ? &region->instructions[node]
+                              : &region->rest_of_trip[node - region->count];
+}
 
 // The node of an instruction on a track. Those of the rest of the trip follow the region's own.
 uint32_t scene_node(const Scene *scene, const Track *track, uint32_t position);

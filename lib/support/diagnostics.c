@@ -16,6 +16,11 @@ bool diagnose(Diagnostics *diagnostics, Severity severity, Location location, co
   return false;
 }
 
+const char *location_brief(Arena *arena, Location location) {
+  const char *slash = strrchr(location.file, '/');
+  return arena_format(arena, "%s:%u", slash ? slash + 1 : location.file, location.line);
+}
+
 const char *severity_name(Severity severity) {
   static const char *const names[] = {"note", "warning", "error"};
   return names[severity];

@@ -10,6 +10,9 @@ typedef struct Location {
   uint32_t line, column;
 } Location;
 
+// Such as "gemm.py:12", without the folder.
+const char *location_brief(Arena *arena, Location location);
+
 typedef enum Severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
 
 // Such as "error".

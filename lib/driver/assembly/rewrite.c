@@ -412,12 +412,14 @@ Rewrite rewrite_function(Arena *arena, const Linkage *linkage, uint32_t index, c
   *result = (FunctionResult){.name = input->name, .location = input->location};
   SpanList wholes = spans_cut(rewriter.scratch, input, request->choice);
   SpanList spans = pins_cut(arena, request, linkage, index, &rewriter.gates, input, &result->notes);
+  uint32_t hot = function_hot_loop(input);
   const Span *whole = wholes.items; // that the span was part of, before the pins cut it
   for (const Span *span = spans.items; span < spans.items + spans.count; span++) {
     const char *refusal = span_refusal(arena, span);
     while (whole->block < span->block || whole->end < span->end)
       whole++;
-    if (!span_has_work(span) && !span_has_work(whole))
+    if ((!span_has_work(span) && !span_has_work(whole)) ||
+        (request->only_hot_loop && input->blocks.items[span->block].loop != hot))
       continue;
     if (refusal) {
       diagnose(diagnostics, SEVERITY_ERROR, input->location, "in %s: %s", input->name, refusal);

@@ -102,6 +102,9 @@ static const Row properties[] = {
     {"DS_READ2* DS_WRITE2* DS_*_2ADDR*", PROPERTY_TWO_OFFSETS},
     {"S_BARRIER_SIGNAL*", PROPERTY_SIGNAL},
     {"V_MFMA_SCALE* V_PERMLANE*_SWAP* DS_*PERMUTE*", PROPERTY_TWO_SLOTS},
+    {"V_PERM* V_PACK_B32* V_ALIGNB* V_READLANE* V_READFIRSTLANE* V_WRITELANE* DS_*PERMUTE* "
+     "DS_SWIZZLE*",
+     PROPERTY_PERMUTE},
 };
 
 const char *operation_name(Operation operation) { return operations[operation].name; }

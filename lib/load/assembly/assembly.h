@@ -43,4 +43,7 @@ void assembly_mark_conflicts(Arena *arena, const Assembly *assembly);
 // stay 0.
 void assembly_place(Arena *arena, const Assembly *assembly);
 
+// Gives the instructions their sources, where the file has debug information.
+void assembly_find_lines(Arena *arena, const Assembly *assembly);
+
 #endif

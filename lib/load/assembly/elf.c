@@ -169,7 +169,7 @@ const char *elf_target_id(Arena *arena, const char *bytes) {
 Elf elf_read(Arena *arena, const char *path, const char *bytes, size_t length, Listing *listing,
              Diagnostics *diagnostics) {
   Reader reader = {arena, listing, .elf.image = NEW(arena, Image, 1)};
-  reader.elf.image->path = path;
+  *reader.elf.image = (Image){path, bytes, .size = length};
   McObjectListener listener = {&reader,         take_header, take_section,     take_symbol,
                                take_relocation, take_error,  take_kernel_fact, take_kernel};
   mc_read_object(COPY(arena, char, bytes, length), length, &listener);

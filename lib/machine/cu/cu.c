@@ -158,17 +158,18 @@ static bool pass_barrier(const Cu *cu, uint32_t w, const Demand *demand, Cost *c
   return !wave->arrived;
 }
 
-// Returns for how long the pipe was idle while the wave stood still, or spent on padding.
-static int32_t watch_pipe(Wave *wave, const Instruction *instruction, const Demand *demand,
-                          const Cost *cost) {
+static Idle watch_pipe(Wave *wave, const Instruction *instruction, const Demand *demand,
+                       const Cost *cost) {
   Pipe *pipe = wave->pipe;
+  int32_t before = wave->pipe_idle;
   int32_t end = opcode_has(instruction->opcode, TRAIT_PADDING) ? cost->ready : cost->issue;
   int32_t exposed = MAXIMUM(end, pipe->free) - pipe->busy - wave->pipe_idle;
   if (demand->pipe)
     *pipe = (Pipe){pipe->busy + demand->pipe, cost->issue + demand->pipe};
   // Another wave may yet fill time that was charged as idle. That is made up for at later stalls.
   wave->pipe_idle = MAXIMUM(wave->pipe_idle, MAXIMUM(cost->ready, pipe->free) - pipe->busy);
-  return MINIMUM(MAXIMUM(exposed, 0), end - wave->clock);
+  exposed = MINIMUM(MAXIMUM(exposed, 0), end - wave->clock);
+  return (Idle){exposed, MAXIMUM(wave->pipe_idle - before - exposed, 0)};
 }
 
 static void issue(const Cu *cu, uint32_t w, const Instruction *instruction, Cost cost) {

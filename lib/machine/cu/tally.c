@@ -2,7 +2,7 @@
 
 typedef struct Sums {
   int64_t issue, ready, done; // from the start of the trip
-  int64_t exposed;
+  int64_t exposed, uncovered;
   int64_t stalled[STALL_COUNT];
   Cost cause; // of the longest stall for the cause that has the most
   int32_t longest;
@@ -20,12 +20,13 @@ Tally *tally_create(Arena *arena, uint32_t count, uint32_t first_trip, uint32_t 
 }
 
 void tally_add(Tally *tally, uint32_t trip, uint32_t index, int32_t trip_start, int32_t free,
-               const Cost *cost, int32_t exposed) {
+               const Cost *cost, Idle idle) {
   if (trip < tally->first_trip || trip >= tally->end_trip)
     return;
   Sums *sums = &tally->sums[index];
   sums->count++;
-  sums->exposed += exposed;
+  sums->exposed += idle.exposed;
+  sums->uncovered += idle.uncovered;
   sums->issue += cost->issue - trip_start;
   sums->ready += cost->ready - trip_start;
   sums->done += cost->done - trip_start;
@@ -49,7 +50,7 @@ Timeline tally_timeline(Arena *arena, const Tally *tally, const Demand *demands,
     const Sums *sums = &tally->sums[i];
     Issue issue = {instructions[i], sums->cause,
                    demand_timing(gpu, demand_of(demands, instructions[i]), instructions[i]),
-                   mean(sums->exposed, sums->count)};
+                   mean(sums->exposed, sums->count), mean(sums->uncovered, sums->count)};
     issue.cost.issue = mean(sums->issue, sums->count);
     issue.cost.ready = timeline.clocks = mean(sums->ready, sums->count);
     issue.cost.done = mean(sums->done, sums->count);

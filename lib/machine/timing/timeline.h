@@ -10,7 +10,8 @@ typedef struct Issue {
   const Instruction *instruction;
   Cost cost; // with clocks counted from the start of the trip
   Timing timing;
-  int32_t exposed; // of its stall or its padding, the clocks in which the matrix pipe was idle
+  int32_t exposed;   // of its stall or its padding, the clocks in which the matrix pipe was idle
+  int32_t uncovered; // the same, of the clocks that it took to issue
 } Issue;
 
 typedef struct Timeline {

@@ -1,10 +1,12 @@
 // Fills the page from its data. Users' text goes in only as text nodes, never as markup.
-// The address holds the view, as in #region=1&pick=40, so that it can be passed on.
+// The address holds the view, as in #region=1&pick=40&track=0, so that it can be passed on.
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const byId = id => document.getElementById(id);
-const timeline = new Timeline(byId("scroller"), node => pick(node));
-let region = null, picked = null;
+const instructions = byId("readout").textContent;
+const timeline = new Timeline(byId("scroller"), (node, track) => pick(node, track),
+                              words => byId("readout").textContent = words ?? instructions);
+let region = null, picked = null, pickedTrack = 0;
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -16,7 +18,8 @@ function element(tag, className, ...children) {
 // The data packs each issue and edge as an array.
 function unpack(packed) {
   const nodes = packed.nodes.map(
-    ([text, kind, hold, busy]) => ({text, kind, hold, busy, groups: [], neighbours: []}));
+    ([text, kind, hold, busy, line, source]) =>
+      ({text, kind, hold, busy, line, source, groups: [], neighbours: []}));
   for (const [from, to, kind] of packed.edges) {
     nodes[to].neighbours.push({node: from, kind, before: true});
     nodes[from].neighbours.push({node: to, kind, before: false});
@@ -29,8 +32,9 @@ function unpack(packed) {
       ({node, ready, clock, stall, blocker, registers, place, width: barWidth(nodes[node])}));
     const issueOf = [];
     for (const issue of issues) issueOf[issue.node] = issue;
-    const peak = issues.reduce((most, issue) => Math.max(most, issue.registers ?? 0), 0);
-    return {...track, issues, issueOf, peak, rows: []};
+    const peakOf = some => some.reduce((most, issue) => Math.max(most, issue.registers), 0);
+    return {...track, issues, issueOf, rows: [], peak: peakOf(issues),
+            ownPeak: peakOf(issues.slice(0, packed.size))};
   });
   return {...packed, nodes, tracks};
 }
@@ -41,173 +45,156 @@ function showFigures() {
   const across = measure => region.tracks.map(measure).join(" \u2192 ");
   const first = region.tracks[0], last = region.tracks.at(-1), {bound, resources} = region;
   const percent = (part, whole) => `${Math.round(100 * part / Math.max(whole, 1))}%`;
-  const change = percent(Math.abs(last.clocks - first.clocks), first.clocks) +
-                 (last.clocks > first.clocks ? " more" : " fewer");
+  const change = percent(Math.abs(last.reported - first.reported), first.reported) +
+                 (last.reported > first.reported ? " more" : " fewer");
   const known = value => value ?? "?";
   const {measured} = region, name = region.loop ? "Clocks a trip" : "Clocks";
   const spread = measured?.p10 == null ? "" : `; p10 ${measured.p10}, p90 ${measured.p90}`;
   byId("unit").textContent = measured ? "in clocks; a mean trip, and the model's"
                                       : "in modelled clocks";
+  byId("caveat").hidden = region.tracks.every(track => track.clocks === track.reported);
   byId("figures").replaceChildren(...[
     measured && figure(`${name}, measured`, measured.clocks,
                        `${measured.statistic} of ${measured.trips}${spread}`),
     measured ? figure(`${name}, modelled`, last.clocks,
                       percent(Math.abs(measured.error), 1) +
                       (measured.error < 0 ? " fewer" : " more"))
-             : figure(name, across(track => track.clocks),
-                      first.clocks === last.clocks ? "modelled" : `modelled, ${change}`),
+             : figure(name, across(track => track.reported),
+                      first.reported === last.reported ? "modelled" : `modelled, ${change}`),
     measured && figure("Stalls explained", percent(measured.stall_share, 1),
                        "at the same instruction"),
     bound && figure("Lower bound", bound.clocks, bound.limit),
-    figure("Matrix pipe busy", across(track => percent(track.matrix_clocks, track.clocks)),
+    figure("Matrix pipe busy", across(track => percent(track.matrix_clocks, track.reported)),
            `${last.matrix_clocks} clocks`),
-    last.peak && figure("Vector registers live", across(track => track.peak), "at the peak"),
+    last.peak && figure("Vector registers live", across(track => track.peak),
+      region.tracks.every(track => track.peak === track.ownPeak) ? "at the peak" :
+        `in the loop; ${across(track => track.ownPeak)} in this region`),
     resources && figure("Whole kernel",
       `${known(resources.vgprs)} VGPRs, ${known(resources.agprs)} AGPRs`,
       `scratch ${known(resources.scratch_bytes)} bytes, occupancy ${known(resources.waves)}`),
   ].filter(Boolean));
 }
 
-function showStalls() {
-  const row = (tag, cells) => element("tr", "", ...cells.map(cell => element(tag, "", cell)));
-  const rows = [row("th", ["Cause", ...region.tracks.map(track => track.title)])];
-  data.stalls.forEach((cause, stall) => {
-    const name = !stall && region.measured ? "not in the model" : cause;
-    const totals = region.tracks.map(track => track.issues.reduce(
-      (sum, issue) => sum + (issue.stall === stall ? issue.clock - issue.ready : 0), 0));
-    if (!totals.some(Boolean)) return;
-    const swatch = element("span", "swatch");
-    swatch.style.background = STALL_COLOURS[stall];
-    rows.push(row("td", [element("span", "", swatch, name), ...totals]));
-  });
-  byId("stalls").replaceChildren(...rows);
-}
-
-function instructionRow(node, prefix) {
-  const {text, kind} = region.nodes[node];
-  const row = element("button", "row", prefix + text);
+// `track` is the one to pick it on. A pick may move what is under the pointer, so the second click
+// of a double click is ignored.
+function instructionRow(node, track, prefix = "") {
+  const {text, kind, line, source} = region.nodes[node];
+  const row = element("button", "row", `${prefix}${line ? `${String(line).padStart(5)}  ` : ""}` +
+                                       `${text}${source ? `  ; ${source}` : ""}`);
   row.style.borderLeftColor = UNITS[kind]?.colour ?? "";
-  row.onclick = () => pick(node);
+  row.onclick = event => event.detail > 1 || pick(node, track);
   return row;
 }
 
-function showDisagreements() {
-  const largest = region.measured?.disagreements ?? [];
-  const cell = value => String(Math.round(value)).padStart(8);
-  byId("disagreements").hidden = !largest.length;
-  byId("disagreements").replaceChildren(
-    element("h2", "", "Largest disagreements ", element("span", "faint", "measured, modelled")),
-    ...largest.map(({index, measured, modelled}) =>
-      instructionRow(index, `${cell(measured)}${cell(modelled)}  `)));
-}
-
-function groupChip(index) {
-  const {class: name, members, size} = region.groups[index];
-  const full = size === null ? members.length > 0 : members.length >= size;
-  const chip = element("button", `chip ${full ? "good" : members.length ? "doubtful" : "bad"}`,
-                       `${name} ${members.length}${size === null ? "" : `/${size}`}`);
-  chip.title = `Group ${index}: ${full ? "filled" : members.length ? "partly filled" : "empty"}`;
-  chip.onclick = () => {
-    const again = chip.classList.contains("chosen");
-    pick(null);
-    if (again) return;
-    chip.classList.add("chosen");
-    timeline.highlight(null, members);
-  };
-  return chip;
-}
-
-function showVerdicts() {
-  const parts = region.verdicts.flatMap((verdict, number) => {
-    const groups = element("div", "groups");
-    region.groups.forEach((group, index) => group.verdict === number && groups.append(groupChip(index)));
-    const tone = verdict.cause === null ? "good" : verdict.achieved ? "doubtful" : "bad";
-    const mark = element("span", `chip ${tone}`, verdict.cause === null ? "met" : "missed");
-    return [element("p", "", mark, verdict.message), groups];
-  });
-  if (region.pipeline)
-    parts.push(element("p", "", "Pipeline: ", element("code", "", region.pipeline)));
-  parts.push(...region.notes.map(note => element("p", "", note)));
-  byId("verdicts").hidden = !parts.length;
-  byId("verdicts").replaceChildren(element("h2", "", "Verdicts and decisions"), ...parts);
-}
-
 function showListings() {
-  byId("listings").replaceChildren(...region.tracks.map(track => {
+  const columns = region.nodes.some(node => node.line) ? "clock, line" : "clock";
+  byId("listings").replaceChildren(...region.tracks.map((track, index) => {
     const listing = element("div", "listing");
     for (const {node, clock} of track.issues)
-      listing.append(track.rows[node] = instructionRow(node, `${String(clock).padStart(6)}  `));
-    return element("section", "", element("h2", "", track.title), listing);
+      listing.append(track.rows[node] = instructionRow(node, index, `${String(clock).padStart(6)}  `));
+    return element("section", "",
+                   element("h2", "", `${track.title} `, element("span", "faint", columns)), listing);
   }));
 }
 
-function whyThen(track, node) {
-  const {clock, ready, stall, blocker, place} = track.issueOf[node];
+function whyThen(track, index, node) {
+  const {clock, ready, stall, blocker, place, registers} = track.issueOf[node];
   const stalled = clock > ready;
   const cause = stalled ? blocker : track.issues[place - 1]?.node ?? null;
   const why = region.measured && track === region.tracks[0] ? "" : ` (${data.stalls[stall]})`;
   const reason = stalled ? `after a stall of ${clock - ready}${why}` : "with no stall";
-  const link = cause === null ? "." : stalled ? ", held by" : ", right after";
+  const ending = cause === null ? "." : stalled ? ", held by" : ", right after";
+  const row = cause === null ? null : instructionRow(cause, index);
+  if (stalled) row?.classList.add("holder");
   return [element("p", "", element("b", "", `${track.title}: `),
-                  `issues at clock ${clock} ${reason}${link}`),
-          ...cause === null ? [] : [instructionRow(cause, "")]];
+                  `issues at clock ${clock} ${reason}${ending}`),
+          ...row ? [row] : [],
+          ...track.peak ? [element("p", "faint", `${registers} vector registers live`)] : []];
 }
 
 function describe(node) {
-  const {text, groups, neighbours} = region.nodes[node];
-  const source = region.measured?.instructions?.[node].source;
+  const {text, line, source, groups, neighbours} = region.nodes[node];
+  const place = [line && `line ${line}`, source ?? region.measured?.instructions?.[node].source,
+                 node >= region.size && "outside this region"].filter(Boolean).join(", ");
   const related = (heading, before) => {
     const rows = neighbours.filter(other => other.before === before)
-                           .map(other => instructionRow(other.node, other.kind.padEnd(8)));
+                           .map(other => instructionRow(other.node, pickedTrack,
+                                                        other.kind.padEnd(8)));
     return rows.length ? [element("p", "faint", heading), ...rows] : [];
   };
   return [element("p", "", element("code", "", element("b", "", text))),
-          ...source ? [element("p", "faint", source)] : [],
-          ...region.tracks.flatMap(track => whyThen(track, node)),
+          ...place ? [element("p", "faint", place)] : [],
+          ...region.tracks.flatMap((track, index) => whyThen(track, index, node)),
           ...groups.map(index => element("p", "", `In group ${index}: `, groupChip(index))),
           ...related("It depends on", true), ...related("These depend on it", false)];
 }
 
-function pick(node) {
+function bringIntoView(row) {
+  const listing = row.parentElement, offset = row.offsetTop - listing.scrollTop;
+  if (offset + row.offsetHeight <= 0 || offset >= listing.clientHeight)
+    listing.scrollTop = row.offsetTop - listing.clientHeight / 2;
+}
+
+function pick(node, track = pickedTrack) {
   picked = region.nodes[node] ? node : null;
-  for (const old of document.querySelectorAll(".chosen")) old.classList.remove("chosen");
+  pickedTrack = region.tracks[track] ? track : region.tracks.length - 1;
+  for (const old of document.querySelectorAll(".chosen, .holder"))
+    old.classList.remove("chosen", "holder");
   history.replaceState(null, "", `#region=${byId("regions").value}` +
-                                 (picked === null ? "" : `&pick=${picked}`));
+                                 (picked === null ? "" : `&pick=${picked}&track=${pickedTrack}`));
   if (picked === null) {
     byId("picked").replaceChildren(element("p", "faint",
-      "Pick an instruction to see its dependences, its group, and why it issued when it did."));
+      "Pick an instruction or a stall to see its dependences, its group, and what held it up."));
     return timeline.highlight(null, []);
   }
   byId("picked").replaceChildren(...describe(node));
-  for (const {rows} of region.tracks) {
-    rows[node].classList.add("chosen");
-    rows[node].parentElement.scrollTop = rows[node].offsetTop - 200;
+  timeline.reveal(region.tracks[pickedTrack].issueOf[node]);
+  timeline.highlight(node, region.nodes[node].neighbours.map(other => other.node), pickedTrack);
+  for (const each of region.tracks) {
+    each.rows[node].classList.add("chosen");
+    each.rows[timeline.holder(each)]?.classList.add("holder");
+    bringIntoView(each.rows[node]);
   }
-  timeline.reveal(region.tracks.at(-1).issueOf[node].clock);
-  timeline.highlight(node, region.nodes[node].neighbours.map(other => other.node));
 }
 
-function showRegion(index, node) {
+// Picks several instructions, such as a group's members, and lists them.
+function pickSet(title, members) {
+  pick(null);
+  const count = `${members.length} instruction${members.length === 1 ? "" : "s"}`;
+  byId("picked").replaceChildren(element("p", "", element("b", "", `${title}: `), count),
+                                 ...members.map(node => instructionRow(node, pickedTrack)));
+  for (const {rows} of region.tracks) {
+    for (const node of members) rows[node].classList.add("chosen");
+    if (members.length) bringIntoView(rows[members[0]]);
+  }
+  if (members.length) timeline.reveal(region.tracks[pickedTrack].issueOf[members[0]]);
+  timeline.highlight(null, members);
+}
+
+function showRegion(index, node, track) {
   region = unpack(data.regions[index]);
   byId("regions").value = index;
   byId("title").textContent = region.function;
-  byId("subtitle").textContent = `${data.input}, ${region.cpu}: ${region.heading}` +
-                                 (region.setting ? `; ${region.setting}` : "");
+  byId("subtitle").textContent = `${data.input}, ${region.cpu}: ${region.heading}`;
+  byId("setting").textContent = region.setting;
   document.title = `${region.function} - iglp`;
   showFigures();
+  showAdvice();
   showStalls();
+  showCostliest();
+  showCosts();
   showDisagreements();
   showVerdicts();
   showListings();
   timeline.show(region);
-  pick(node);
+  pick(node, track);
 }
 
 function step(event) {
   if (event.key === "Escape") return pick(null);
   const direction = {ArrowLeft: -1, ArrowRight: 1}[event.key];
   if (!direction || event.altKey || event.target === byId("regions")) return;
-  const {issues, issueOf} = region.tracks.at(-1);
+  const {issues, issueOf} = region.tracks[pickedTrack];
   const next = issues[picked === null ? 0 : issueOf[picked].place + direction];
   event.preventDefault();
   if (next) pick(next.node);
@@ -219,15 +206,16 @@ function followAddress() {
   const largest = data.regions.reduce(
     (best, other, index) => other.size > data.regions[best].size ? index : best, 0);
   const hot = data.regions.findIndex(other => other.hot), first = hot < 0 ? largest : hot;
-  showRegion(data.regions[number("region")] ? number("region") : first, number("pick"));
+  showRegion(data.regions[number("region")] ? number("region") : first, number("pick"),
+             number("track"));
 }
 
 byId("chooser").hidden = data.regions.length < 2;
 if (data.regions.length) {
   data.regions.forEach((each, index) =>
     byId("regions").add(new Option(`${each.function}: ${each.heading}`, index)));
-  document.querySelector("main").hidden = false;
-  byId("regions").onchange = event => showRegion(Number(event.target.value), null);
+  for (const id of ["shown", "tables", "details"]) byId(id).hidden = false;
+  byId("regions").onchange = event => showRegion(Number(event.target.value), null, null);
   byId("zoom-in").onclick = () => timeline.zoom(2);
   byId("zoom-out").onclick = () => timeline.zoom(0.5);
   byId("zoom-fit").onclick = () => timeline.zoom(0);
@@ -237,4 +225,5 @@ if (data.regions.length) {
 } else {
   byId("title").textContent = data.input;
   byId("subtitle").textContent = "There is no region to show.";
+  showVerdicts();
 }

@@ -17,22 +17,25 @@ const UNITS = [
 const LANES = ["Matrix", "Vector", "Transcendental", "LDS", "Global memory", "Scalar, other"];
 // In the order of Stall, in lib/machine/observer.h.
 const STALL_COLOURS = ["#9aa3b1", "#b9cdea", "#cdb8ea", "#8a5a2b", "#4b5563", "#f5c542", "#f08a24",
-                       "#f4a3b4", "#d62f3a", "#1c2330", "#3fb8d4"];
+                       "#f4a3b4", "#d62f3a", "#1c2330", "#3fb8d4", "#7a8f3a"];
+const HOLDER_COLOUR = "#e11d48";
 const GUTTER = 112, MARGIN = 14, HEAD = 26, LANE = 19, CURVE = 46, AXIS = 20, CLOSEST = 8;
 
 // An access leaves the wave at once and waits in a queue; its unit's work is drawn pale behind it.
 const barWidth = ({kind, hold, busy}) => UNITS[kind]?.queued ? hold : Math.max(hold, busy);
 
 class Timeline {
-  constructor(scroller, onPick) {
+  // `onPick` gets a node and its track. `onPoint` gets the words for what the pointer is over.
+  constructor(scroller, onPick, onPoint) {
     this.scroller = scroller;
     this.canvas = scroller.querySelector("canvas");
     this.pen = this.canvas.getContext("2d");
     scroller.addEventListener("scroll", () => this.draw());
-    window.addEventListener("resize", () => this.region && this.zoom(1));
-    this.canvas.addEventListener("click", event => onPick(this.nodeAt(event)));
+    window.addEventListener("resize", () => this.region && this.zoom(1, 0));
+    this.canvas.addEventListener("click", event => onPick(this.nodeAt(event), this.trackAt(event)));
     this.canvas.addEventListener("mousemove", event => {
       this.canvas.title = this.region.nodes[this.nodeAt(event)]?.text ?? "";
+      onPoint(this.registersAt(event));
     });
     this.canvas.addEventListener("wheel", event => {
       if (!event.ctrlKey && !event.metaKey) return;
@@ -52,30 +55,55 @@ class Timeline {
     this.zoom(0);
   }
 
-  // `node` is outlined and joined to its neighbours; all but it and `others` fade.
-  highlight(node, others) {
+  // `node` is outlined and joined to its neighbours, and so is what holds it up. All else but
+  // `others` fades. `track` is the one that it was picked on.
+  highlight(node, others, track = 0) {
     this.picked = node;
+    this.pickedTrack = track;
     this.bright = new Set(node === null ? others : [node, ...others]);
     if (this.scale) this.draw();
+  }
+
+  // The instruction that the picked one stalls for on that track, or null.
+  holder(track) {
+    const issue = track.issueOf[this.picked];
+    return issue && issue.clock > issue.ready ? issue.blocker : null;
   }
 
   get room() { return Math.max(1, this.scroller.clientWidth - GUTTER - MARGIN); }
   x(clock) { return GUTTER + clock * this.scale - this.left; }
   y(track, lane) { return track * this.trackHeight + HEAD + LANE * this.lanes.indexOf(lane); }
 
-  // Keeps the clock at pixel `anchor` in its place. A factor of 0 fits the whole trip.
-  zoom(factor, anchor = this.room / 2) {
+  // Keeps the clock at pixel `anchor` in its place. With none, the pick goes to the middle. A factor
+  // of 0 fits the whole trip.
+  zoom(factor, anchor) {
     const old = this.scale ?? 1;
-    const clock = (this.scroller.scrollLeft + anchor) / old;
+    const pick = anchor === undefined && this.region.tracks[this.pickedTrack].issueOf[this.picked];
+    anchor ??= this.room / 2;
+    const clock = pick ? pick.clock : (this.scroller.scrollLeft + anchor) / old;
     this.scale = Math.max(this.room / this.clocks, Math.min(old * factor, CLOSEST));
     this.canvas.parentElement.style.width = `${GUTTER + this.clocks * this.scale + MARGIN}px`;
     this.scroller.scrollLeft = clock * this.scale - anchor;
     this.draw();
   }
 
-  reveal(clock) {
-    const offset = clock * this.scale - this.scroller.scrollLeft;
-    if (offset < 0 || offset > this.room) this.scroller.scrollLeft += offset - this.room / 2;
+  // A stall that is partly in view counts, so that a click on one moves nothing.
+  reveal({ready, clock, width}) {
+    const offset = at => at * this.scale - this.scroller.scrollLeft;
+    if (offset(clock + width) < 0 || offset(ready) > this.room)
+      this.scroller.scrollLeft += offset(clock) - this.room / 2;
+  }
+
+  trackAt({offsetY}) {
+    return Math.min(Math.floor(offsetY / this.trackHeight), this.region.tracks.length - 1);
+  }
+
+  registersAt(event) {
+    const track = this.region.tracks[this.trackAt(event)];
+    const clock = Math.round((event.offsetX - GUTTER + this.left) / this.scale);
+    const issue = track.issues.findLast(other => other.clock <= clock);
+    return issue && this.peak && clock <= track.clocks
+      ? `${track.title}, clock ${clock}: ${issue.registers} vector registers live` : null;
   }
 
   // The instruction in the lane under the pointer that issues, or stalls, nearest to it.
@@ -134,9 +162,11 @@ class Timeline {
   }
 
   drawIssues(track, index) {
+    const holder = this.holder(track);
     for (const issue of track.issues) {
       const unit = UNITS[this.region.nodes[issue.node].kind];
-      this.pen.globalAlpha = !this.bright.size || this.bright.has(issue.node) ? 1 : 0.4;
+      this.pen.globalAlpha = !this.bright.size || this.bright.has(issue.node) ||
+                             issue.node === holder ? 1 : 0.4;
       if (unit)
         this.box(issue.clock, Math.min(issue.clock + issue.width, track.clocks),
                  this.y(index, unit.lane), LANE - 3, unit.colour);
@@ -147,24 +177,34 @@ class Timeline {
     this.pen.globalAlpha = 1;
   }
 
+  // Both tracks have one scale, from 0 to the higher peak.
+  level(index, registers) {
+    return this.y(index, "Stalls") + LANE + CURVE - (CURVE - 4) * registers / this.peak;
+  }
+
   drawPressure(track, index) {
-    const pen = this.pen, floor = this.y(index, "Stalls") + LANE + CURVE;
-    const live = track.issues.filter(issue => issue.registers !== null);
-    if (!live.length) return;
+    const pen = this.pen, floor = this.level(index, 0), last = track.issues.at(-1);
+    if (!last) return;
     pen.beginPath();
     let y = floor;
-    for (const issue of live) {
+    for (const issue of track.issues) {
       pen.lineTo(this.x(issue.clock), y);
-      y = floor - (CURVE - 3) * issue.registers / this.peak;
+      y = this.level(index, issue.registers);
       pen.lineTo(this.x(issue.clock), y);
     }
-    const end = this.x(Math.min(track.clocks, live.at(-1).clock + live.at(-1).width));
+    const end = this.x(Math.min(track.clocks, last.clock + last.width));
     pen.lineTo(end, y);
     pen.lineTo(end, floor);
     pen.fillStyle = "#e2e7ef";
     pen.strokeStyle = "#66748a";
     pen.fill();
     pen.stroke();
+    const top = this.level(index, track.peak);
+    const x = this.x(track.issues.find(issue => issue.registers === track.peak).clock);
+    const right = x > GUTTER + this.room - 70;
+    pen.fillStyle = "#1c2330";
+    pen.fillRect(x - 2, top - 2, 5, 5);
+    this.label(`peak ${track.peak}`, x + (right ? -5 : 6), top + 14, right ? "right" : "left");
   }
 
   drawPick(track, index) {
@@ -176,11 +216,20 @@ class Timeline {
     for (const {node, kind} of this.region.nodes[this.picked].neighbours)
       this.line(x, y, ...centre(node), kind === "added" ? "#d62f3a" : "#1c233088",
                 kind === "added" ? [4, 3] : []);
-    this.pen.strokeStyle = "#1c2330";
-    this.pen.lineWidth = 2;
-    this.pen.strokeRect(x - 1, y - LANE / 2,
-                        Math.max(track.issueOf[this.picked].width * this.scale, 2) + 1, LANE);
-    this.pen.lineWidth = 1;
+    const outline = (node, colour) => {
+      const [left, middle] = centre(node);
+      this.pen.strokeStyle = colour;
+      this.pen.lineWidth = 2;
+      this.pen.strokeRect(left - 1, middle - LANE / 2,
+                          Math.max(track.issueOf[node].width * this.scale, 2) + 1, LANE);
+      this.pen.lineWidth = 1;
+    };
+    const holder = this.holder(track);
+    if (holder !== null) {
+      this.line(x, this.y(index, "Stalls") + (LANE - 3) / 2, ...centre(holder), HOLDER_COLOUR);
+      outline(holder, HOLDER_COLOUR);
+    }
+    outline(this.picked, "#1c2330");
   }
 
   drawAxis(floor) {
@@ -202,8 +251,9 @@ class Timeline {
                true);
     for (const lane of this.lanes) this.label(lane, 0, this.y(index, lane) + 12);
     if (!this.peak) return;
-    this.label("Vector registers", 0, this.y(index, "Stalls") + LANE + 20);
-    this.label(`peak ${track.peak}`, 0, this.y(index, "Stalls") + LANE + 35);
+    this.label("Registers", 0, this.level(index, this.peak / 2) + 4);
+    this.label(this.peak, GUTTER - 6, this.level(index, this.peak) + 8, "right");
+    this.label(0, GUTTER - 6, this.level(index, 0), "right");
   }
 
   draw() {

@@ -35,6 +35,7 @@ again:
 // CHECK-NEXT: bound 76, set by the dependence cycle
 // CHECK-NEXT: busiest matrix pipe, 32; a trip takes 237.5% longer
 // CHECK-NEXT: pipe idle 76: LDS wait 52, other instructions 24
+// CHECK-NEXT: other scalar work 16, LDS accesses 4, waits and barriers 4
 // CHECK-NEXT: order R M2
 // CHECK-NEXT: live 5 VGPRs, 4 AGPRs, 2 SGPRs
 // CHECK:      52 LDS wait 23 22 s_waitcnt lgkmcnt(0)

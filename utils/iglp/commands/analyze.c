@@ -9,10 +9,11 @@
 #include "utils/iglp/assembly_input.h"
 #include "utils/iglp/dag_input.h"
 #include "utils/iglp/packets.h"
+#include "utils/iglp/try_auto.h"
 
 #include <stdlib.h>
 
-enum { OWN_MEMORY_LATENCY, OWN_BANK_CONFLICTS, OWN_TRACE, OWN_FIT };
+enum { OWN_MEMORY_LATENCY, OWN_BANK_CONFLICTS, OWN_TRACE, OWN_FIT, OWN_NO_ADVICE };
 
 extern const Command analyze_command;
 
@@ -56,8 +57,7 @@ static SceneList scenes_of(Arena *arena, AnalysisList analyses, const TraceSumma
       Scene scene = scene_from_stretch(arena, analysis, &analysis->stretches.items[i]);
       if (summary)
         scene.setting =
-            arena_format(arena, "%s; processor: %s", launch_describe(arena, &analysis->launch),
-                         summary->cpu_reason);
+            arena_format(arena, "%s; processor: %s", scene.setting, summary->cpu_reason);
       APPEND(arena, &scenes, scene);
     }
   return scenes;
@@ -95,14 +95,23 @@ static Status finish(Invocation *invocation, const char *name, AnalysisList anal
   else if (report->format == FORMAT_JSON)
     report_analyses_json(report, name, analyses, summary);
   else
-    report_picture(report, name, scenes_of(arena, analyses, summary));
+    report_picture(report, name, scenes_of(arena, analyses, summary), (FunctionResults){0});
   return STATUS_DONE;
 }
 
+static Analysis with_advice(const Invocation *invocation, Analysis analysis) {
+  if (!invocation->own[OWN_NO_ADVICE] && invocation->report.format != FORMAT_DOT)
+    analysis.advice = advice_find(invocation->arena, &analysis);
+  return analysis;
+}
+
+// `input` is the command's own, or what that was compiled to.
 static Status analyze_assembly(Invocation *invocation, const Input *input) {
   Arena *arena = invocation->arena;
   AssemblyList assemblies = command_load_assemblies(invocation, input);
   AnalysisList analyses = {0};
+  bool is_compiled = input != &invocation->input;
+  uint32_t budget = AUTO_BUDGET;
   for (uint32_t k = 0; k < assemblies.count; k++) {
     const Assembly *assembly = assemblies.items[k];
     Request request;
@@ -112,12 +121,19 @@ static Status analyze_assembly(Invocation *invocation, const Input *input) {
     if (!machine)
       return STATUS_ERROR;
     assembly_place(arena, assembly);
-    for (uint32_t i = 0; i < assembly->functions.count; i++)
-      if (command_selects(invocation, assembly->functions.items[i]->name))
-        APPEND(arena, &analyses,
-               analyze_function(arena, machine,
-                                calls_follow(arena, assembly->functions.items[i]).function, true));
+    assembly_find_lines(arena, assembly);
+    for (uint32_t i = 0; i < assembly->functions.count; i++) {
+      if (!command_selects(invocation, assembly->functions.items[i]->name))
+        continue;
+      const Function *function = calls_follow(arena, assembly->functions.items[i]).function;
+      Analysis analysis = with_advice(invocation, analyze_function(arena, machine, function, true));
+      if (!is_compiled)
+        try_auto_on_assembly(arena, assembly, i, &request, &analysis, &budget);
+      APPEND(arena, &analyses, analysis);
+    }
   }
+  if (is_compiled)
+    try_auto_on_module(invocation, analyses);
   return analyses.count ? finish(invocation, input->name, analyses, NULL) : STATUS_ERROR;
 }
 
@@ -209,7 +225,8 @@ static Status analyze_trace(Invocation *invocation) {
   AnalysisList analyses = {0};
   for (uint32_t i = 0; i < trace->kernels.count; i++)
     if (command_selects(invocation, kernels[i].name))
-      APPEND(arena, &analyses, measured_analyze(arena, fit.machine, &kernels[i]));
+      APPEND(arena, &analyses,
+             with_advice(invocation, measured_analyze(arena, fit.machine, &kernels[i])));
   return finish(invocation, invocation->input.name, analyses,
                 &(TraceSummary){trace->cpu_reason, fit.loop ? &fit : NULL});
 }
@@ -243,7 +260,7 @@ const Command analyze_command = {
          [OWN_BANK_CONFLICTS] = {"bank-conflicts", "FACTOR",
                                  "take this for every LDS access, whatever its addresses"},
          [OWN_TRACE] = {"trace", "FILE", "write each instruction's clocks and registers"},
-         [OWN_FIT] = {"fit", "FILE",
-                      "fit the model to a thread trace, and write the machine file"}},
+         [OWN_FIT] = {"fit", "FILE", "fit the model to a thread trace, and write the machine file"},
+         [OWN_NO_ADVICE] = {"no-advice", NULL, "try no changes to the hot loop, which is quicker"}},
     .run = run,
 };

@@ -137,6 +137,11 @@ static bool add_assembly(Checker *checker, const Assembly *assembly) {
   FindingList *findings =
       check_assembly(invocation, request.machine, assembly,
                      cautious | (invocation->own[OWN_EXCESS] ? CHECK_EXCESS : 0));
+  for (uint32_t i = 0; i < assembly->functions.count; i++)
+    if (findings[i].count) {
+      assembly_find_lines(arena, assembly);
+      break;
+    }
   const FindingList *before =
       original ? check_assembly(invocation, request.machine, original, cautious) : NULL;
   Names indices = {.arena = arena};

@@ -38,6 +38,7 @@ static Loaded load(Invocation *invocation, const Input *input) {
       assembly ? assembly_image(invocation->arena, assembly, invocation->diagnostics) : NULL;
   if (!image)
     return (Loaded){0};
+  assembly_find_lines(invocation->arena, assembly);
   return (Loaded){request.machine,
                   program_create(invocation->arena, image, request.machine->wait_encoding,
                                  assembly->wave_size)};

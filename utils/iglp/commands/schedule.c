@@ -158,6 +158,8 @@ static Status schedule_assembly(Invocation *invocation) {
   if (refusal)
     return command_fail(invocation, "-o: %s", refusal);
   assembly_mark_conflicts(arena, assembly);
+  if (invocation->report.format == FORMAT_HTML || invocation->report.format == FORMAT_DOT)
+    assembly_find_lines(arena, assembly);
   Rescheduled rescheduled = reschedule_assembly(
       arena, assembly, &request, invocation->function,
       assembly->text ? &splicing_assembler : &patching_assembler, invocation->diagnostics);

@@ -32,10 +32,15 @@ def run(command, text):
 iglp, llc, *cpus = sys.argv[1:]
 for cpu in cpus:
     choose = random.Random(cpu)
-    granules = 1280 if cpu == "gfx950" else 1024  # llc does not round LDS up to whole ones
+    # llc does not round LDS up to whole granules.
+    granules = {"gfx950": 1280, "gfx1250": 2048}.get(cpu, 1024)
     module = "".join(kernel(i, choose, cpu.startswith("gfx9"), granules) for i in range(40))
     assembly = run([llc, "-mtriple=amdgcn-amd-amdhsa", f"-mcpu={cpu}"], module)
     expected = [int(waves) for waves in re.findall(r"; Occupancy: (\d+)", assembly)]
+    # Nor does it count whole workgroups: 256 threads in waves of 32 give each SIMD two waves.
+    if not cpu.startswith("gfx9"):
+        pairs = [size == "256" for size in re.findall(r'size"="(\d+),', module)]
+        expected = [waves - (pair and waves % 2) for waves, pair in zip(expected, pairs)]
     report = json.loads(run([iglp, "analyze", "-", "--format", "json"], assembly))
     found = [function["occupancy"] for function in report["functions"]]
     assert len(set(expected)) > 3 and found == expected, (cpu, found, expected)
