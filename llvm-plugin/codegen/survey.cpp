@@ -56,7 +56,7 @@ Member member_of(const llvm::Function &function, const llvm::TargetMachine &mach
   }
   auto all = llvm::instructions(function);
   member.has_masked_barriers = llvm::any_of(all, is_masked_barrier);
-  member.has_hints = member.has_masked_barriers || llvm::any_of(all, is_deletable_hint);
+  member.has_deletable_hints = llvm::any_of(all, is_deletable_hint);
   member.called = llvm::any_of(function.users(), llvm::IsaPred<llvm::CallBase>) &&
                   !function.hasFnAttribute(llvm::Attribute::AlwaysInline);
   member.has_matrix_work = member.called && llvm::any_of(all, may_be_matrix_work);

@@ -74,12 +74,29 @@ static void hints_that_cost_scratch_are_withdrawn(void **state) {
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
     Script script = cases[i].script;
     Member kernel = member("kernel");
-    kernel.has_hints = true;
+    kernel.has_deletable_hints = true;
     survey_module(*state, &kernel, 1, play, &script);
     assert_int_equal(script.started, cases[i].trials);
     assert_int_equal(kernel.loses_hints, cases[i].withdrawn);
     assert_int_equal(kernel.subject.treatment, TREAT_FULLY);
   }
+}
+
+static Trial play_function(Host *host, Arena *arena) { return play(host, arena); }
+
+static void masked_barriers_are_tried_with_their_function_alone(void **state) {
+  Script script = {{16, 8, 12}, 0};
+  Member kernel = member("kernel");
+  kernel.has_masked_barriers = true;
+  assert_false(survey_concerns(&kernel));
+  Compile compile = {*state, &(HostCalls){.try_function = play_function}, kernel.subject,
+                     .host = (Host *)&script};
+  compile.subject.kernel = compile.subject.optimised = compile.subject.allocated = true;
+  survey_function(&compile, (HintList){&(Hint){.kind = HINT_GROUP}, 1, 1});
+  assert_int_equal(script.started, 0);
+  survey_function(&compile, (HintList){&(Hint){.kind = HINT_BARRIER, .mask = 1}, 1, 1});
+  assert_int_equal(script.started, 3);
+  assert_int_equal(compile.subject.treatment, TREAT_NOT_AT_ALL);
 }
 
 static void a_function_that_harms_its_caller_is_left_alone(void **state) {
@@ -115,6 +132,7 @@ int main(void) {
       cmocka_unit_test(agprs_count_with_vgprs_only_in_a_unified_file),
       cmocka_unit_test(scratch_and_failure_are_worse),
       ARENA_TEST(hints_that_cost_scratch_are_withdrawn),
+      ARENA_TEST(masked_barriers_are_tried_with_their_function_alone),
       ARENA_TEST(a_function_that_harms_its_caller_is_left_alone),
       ARENA_TEST(a_child_answers_or_fails_alone),
   };

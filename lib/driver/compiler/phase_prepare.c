@@ -1,5 +1,6 @@
 // The phase before the compiler's scheduler.
 #include "driver/compiler/phase.h"
+#include "driver/compiler/survey.h"
 #include "machine/gpu.h"
 
 // A pipeline that is too large does not stop the build: the strategy `none` takes its place.
@@ -76,11 +77,12 @@ static void prepare(void *context) {
   compile->active = false;
   if (!choose_machine(compile) || !trusts_compiler(compile))
     return;
+  const Function *function = phase_snapshot(compile, compile->arena);
+  survey_function(compile, function->hints);
   if (compile->subject.withdrawn)
     report_withdrawal(compile);
   if (compile->subject.treatment == TREAT_NOT_AT_ALL)
     return;
-  const Function *function = phase_snapshot(compile, compile->arena);
   compile->spans = spans_cut(compile->arena, function, compile->request.choice);
   if (compile->subject.obstacle) {
     give_up(compile);

@@ -7,17 +7,28 @@
 typedef struct Survey {
   Arena *arena;
   Member *members, *end;
+  bool (*concerns)(const Member *member);
+  Trial (*start_trial)(void *host, Arena *arena);
+  void *host;
 } Survey;
 
-bool survey_concerns(const Member *member) {
+static bool is_concerned(const Member *member) {
   const Options *options = &member->subject.options;
   if (!options_spare_registers(options) || !machine_find(member->subject.cpu))
     return false;
   const char *strategy = options->value[OPTION_STRATEGY];
   bool chosen = strategy && strcmp(strategy, "none") != 0;
-  return member->has_hints ? chosen || member->called
-                           : chosen && member->called && member->has_matrix_work;
+  return member->has_deletable_hints || member->has_masked_barriers
+             ? chosen || member->called
+             : chosen && member->called && member->has_matrix_work;
 }
+
+// Masked barriers change nothing that LLVM selects.
+static bool can_wait(const Member *member) {
+  return !member->has_deletable_hints && !member->called;
+}
+
+bool survey_concerns(const Member *member) { return is_concerned(member) && !can_wait(member); }
 
 bool survey_spares_strategy_hints(const Member *member) {
   const char *strategy = member->subject.options.value[OPTION_STRATEGY];
@@ -50,7 +61,7 @@ static void treat_all(const Survey *survey, Treatment treatment) {
 static bool is_beyond_harm(const Survey *survey, const Trial *unscheduled) {
   for (const Member *member = survey->members; member < survey->end; member++) {
     const Footprint *own = trial_footprint(unscheduled, member->subject.name);
-    if (survey_concerns(member) &&
+    if (survey->concerns(member) &&
         !(own && footprint_is_safe(machine_of(survey, member), own, HARM_NONE)))
       return false;
   }
@@ -59,7 +70,7 @@ static bool is_beyond_harm(const Survey *survey, const Trial *unscheduled) {
 
 static bool harms_any(const Survey *survey, const Trial *ours, const Trial *plain) {
   for (const Member *member = survey->members; member < survey->end; member++)
-    if (survey_concerns(member) && harm_to(survey, member, ours, plain))
+    if (survey->concerns(member) && harm_to(survey, member, ours, plain))
       return true;
   return false;
 }
@@ -73,7 +84,7 @@ static void withdraw(const Survey *survey, const Trial *ours, const Trial *plain
     if (harm && callees)
       to_caller = arena_format(survey->arena, "with it scheduled, %s %s with LLVM alone",
                                member->subject.name, harm);
-    if (!harm || !survey_concerns(member))
+    if (!harm || !survey->concerns(member))
       continue;
     member->loses_hints = true;
     member->subject.treatment = member->has_masked_barriers ? TREAT_NOT_AT_ALL : TREAT_FULLY;
@@ -81,34 +92,57 @@ static void withdraw(const Survey *survey, const Trial *ours, const Trial *plain
                                              harm, ours->end == TRIAL_DONE ? " without them" : "");
   }
   for (Member *member = survey->members; to_caller && member < survey->end; member++)
-    if (member->called && survey_concerns(member)) {
+    if (member->called && survey->concerns(member)) {
       member->loses_hints = true;
       member->subject.treatment = TREAT_NOT_AT_ALL;
       member->subject.withdrawn = to_caller;
     }
 }
 
-void survey_module(Arena *arena, Member *members, uint32_t count,
-                   Trial (*try_module)(void *host, Arena *arena), void *host) {
-  Survey survey = {arena, members, members + count};
+static void run(const Survey *survey) {
   bool callees = false;
-  for (const Member *member = members; member < survey.end; member++)
-    callees |= member->called && survey_concerns(member);
+  for (const Member *member = survey->members; member < survey->end; member++)
+    callees |= member->called && survey->concerns(member);
 
   // A kernel can always fall back to this, which is far cheaper to try than its schedule.
-  Trial unscheduled = callees ? (Trial){.end = TRIAL_FAILED} : try_module(host, arena);
+  Trial unscheduled =
+      callees ? (Trial){.end = TRIAL_FAILED} : survey->start_trial(survey->host, survey->arena);
   if (unscheduled.end == TRIAL_INSIDE) {
-    treat_all(&survey, TREAT_HINTS_ONLY);
+    treat_all(survey, TREAT_HINTS_ONLY);
     return;
   }
-  if (is_beyond_harm(&survey, &unscheduled))
+  if (is_beyond_harm(survey, &unscheduled))
     return;
-  Trial plain = try_module(host, arena);
+  Trial plain = survey->start_trial(survey->host, survey->arena);
   if (plain.end == TRIAL_INSIDE)
-    treat_all(&survey, TREAT_NOT_AT_ALL);
-  if (plain.end != TRIAL_DONE || (!callees && !harms_any(&survey, &unscheduled, &plain)))
+    treat_all(survey, TREAT_NOT_AT_ALL);
+  if (plain.end != TRIAL_DONE || (!callees && !harms_any(survey, &unscheduled, &plain)))
     return;
-  Trial ours = try_module(host, arena);
+  Trial ours = survey->start_trial(survey->host, survey->arena);
   if (ours.end != TRIAL_INSIDE)
-    withdraw(&survey, &ours, &plain, callees);
+    withdraw(survey, &ours, &plain, callees);
+}
+
+void survey_module(Arena *arena, Member *members, uint32_t count,
+                   Trial (*try_module)(void *host, Arena *arena), void *host) {
+  run(&(Survey){arena, members, members + count, survey_concerns, try_module, host});
+}
+
+static Trial try_function(void *context, Arena *arena) {
+  const Compile *compile = context;
+  return compile->calls->try_function(compile->host, arena);
+}
+
+void survey_function(Compile *compile, HintList hints) {
+  Member member = {.subject = compile->subject, .called = !compile->subject.kernel};
+  for (uint32_t i = 0; i < hints.count; i++) {
+    member.has_masked_barriers |= hints.items[i].kind == HINT_BARRIER;
+    member.has_deletable_hints |= hints.items[i].kind != HINT_BARRIER;
+  }
+  if (member.subject.treatment != TREAT_FULLY || !member.subject.allocated ||
+      !member.subject.optimised || member.subject.obstacle || !is_concerned(&member) ||
+      !can_wait(&member))
+    return;
+  run(&(Survey){compile->arena, &member, &member + 1, is_concerned, try_function, compile});
+  compile->subject = member.subject;
 }

@@ -11,7 +11,7 @@
 // A function with a body.
 typedef struct Member {
   Subject subject;
-  bool has_hints;           // of any of the three kinds
+  bool has_deletable_hints; // iglp_opt or group barriers
   bool has_masked_barriers; // which LLVM alone keeps
   bool has_matrix_work;
   bool called; // in this module
@@ -30,5 +30,9 @@ bool survey_spares_strategy_hints(const Member *member);
 // the members are set to what is tried.
 void survey_module(Arena *arena, Member *members, uint32_t count,
                    Trial (*try_module)(void *host, Arena *arena), void *host);
+
+// The same for a kernel whose hints are all masked barriers. It can wait until just before the
+// compiler's scheduler, where a trial is far shorter.
+void survey_function(Compile *compile, HintList hints);
 
 #endif
