@@ -18,12 +18,17 @@ static Proposal *propose(Arena *arena, const Request *request, const Backend *ba
 
 RegionResultList driver_run(Arena *arena, const Request *request, const Backend *backend,
                             void *self, Diagnostics *diagnostics) {
-  Proposal *proposal;
-  Ruling ruling;
-  do {
-    proposal = propose(arena, request, backend, self);
+  Proposal *proposal = NULL, *former = NULL;
+  Ruling ruling = {.decision = DECISION_RETRY};
+  while (ruling.decision == DECISION_RETRY || ruling.decision == DECISION_GO_BACK) {
+    if (ruling.decision == DECISION_GO_BACK && former) {
+      proposal = former;
+    } else {
+      former = proposal;
+      proposal = propose(arena, request, backend, self);
+    }
     ruling = backend->verify(self, proposal);
-  } while (ruling.decision == DECISION_RETRY);
+  }
   for (uint32_t i = 0; i < proposal->diagnostics.list.count; i++) {
     const Diagnostic *said = &proposal->diagnostics.list.items[i];
     diagnose(diagnostics, said->severity, said->location, "%s", said->message);

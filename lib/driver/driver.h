@@ -24,7 +24,12 @@ typedef struct Proposal {
   Diagnostics diagnostics; // these count only if it is the last proposal
 } Proposal;
 
-typedef enum Decision { DECISION_COMMIT, DECISION_RETRY, DECISION_ROLL_BACK } Decision;
+typedef enum Decision {
+  DECISION_COMMIT,
+  DECISION_RETRY,
+  DECISION_GO_BACK, // to the proposal before the last retry, which is verified again
+  DECISION_ROLL_BACK
+} Decision;
 
 typedef struct Ruling {
   Decision decision;

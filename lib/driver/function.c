@@ -167,7 +167,9 @@ uint32_t span_rarity(const Surroundings *surroundings, const Span *span) {
   const Function *function = surroundings->liveness.function;
   uint32_t loop = function->blocks.items[span->block].loop;
   if (loop == NONE)
-    return 0;
+    return function->loops.count && !has_matrix(function, span->first, span->end)
+               ? heuristics.outer_rarity + heuristics.skipped_rarity
+               : 0;
   bool skipped = surroundings->trips[loop].twice && !surroundings->places[span->block];
   return (function->loops.items[loop].innermost ? 0 : heuristics.outer_rarity) +
          (skipped ? heuristics.skipped_rarity : 0);

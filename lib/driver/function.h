@@ -49,7 +49,8 @@ Surroundings surroundings_find(Arena *arena, const Function *function, const Mac
 Region *region_from_span(Arena *arena, Surroundings *surroundings, const Span *span);
 
 // A span that has its region is taken to run once for every 2 to this power trips of an innermost
-// loop. An outer loop runs less often, and so does a block that the usual trip skips.
+// loop. An outer loop runs less often, and so do a block that the usual trip skips and the
+// code around the loops.
 uint32_t span_rarity(const Surroundings *surroundings, const Span *span);
 
 // Shows the other regions of its loop the span in the order of `instructions[order[i]]`.

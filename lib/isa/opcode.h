@@ -78,6 +78,7 @@ typedef enum Property {
   PROPERTY_SIGNAL = 1 << 13,      // the half of a split barrier that tells the workgroup
   PROPERTY_TWO_SLOTS = 1 << 14,   // it takes so many to issue
   PROPERTY_PERMUTE = 1 << 15,     // it only moves bytes within registers, or between lanes
+  PROPERTY_STRIDE_64 = 1 << 16,   // each of its two offsets counts 64 blocks
 } Property;
 
 typedef enum IntegerType { INTEGER_NONE, INTEGER_I32, INTEGER_U32, INTEGER_U64 } IntegerType;

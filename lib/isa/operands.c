@@ -183,6 +183,22 @@ bool instruction_reaches_gds(const Instruction *instruction) {
          immediate_at(instruction, explicit_count(instruction) - 2, -1) >= 0;
 }
 
+// Its offsets are its first immediates.
+uint32_t instruction_lds_reach(const Instruction *instruction) {
+  const Opcode *opcode = instruction->opcode;
+  if (opcode->kind != KIND_LDS || opcode->parts.count ||
+      !opcode_has(opcode, TRAIT_LOADS | TRAIT_STORES) || instruction_reaches_gds(instruction))
+    return 0;
+  uint32_t first = 0;
+  while (first < instruction->operand_count && instruction->operands[first].count)
+    first++;
+  uint32_t offset = (uint16_t)immediate_at(instruction, first, 0);
+  if (opcode->properties & PROPERTY_TWO_OFFSETS)
+    offset = MAXIMUM(offset, (uint16_t)immediate_at(instruction, first + 1, 0)) *
+             opcode->block_bytes * (opcode->properties & PROPERTY_STRIDE_64 ? 64 : 1);
+  return offset + opcode->block_bytes;
+}
+
 // Only the first source passes through the DPP unit. In front of it stand the result, and either
 // the result's old value or a modifier.
 bool instruction_shuffles(const Instruction *instruction, const Operand *operand) {

@@ -45,6 +45,9 @@ static inline uint32_t instruction_nop_states(const Instruction *nop) {
 // Whether an LDS opcode has the gds modifier.
 bool instruction_reaches_gds(const Instruction *instruction);
 
+// The end of the bytes that an LDS access covers if its address is 0; 0 for anything else.
+uint32_t instruction_lds_reach(const Instruction *instruction);
+
 // What an instruction does with a register.
 typedef enum Role {
   ROLE_SOURCE,      // for a matrix instruction, A or B

@@ -28,7 +28,7 @@ typedef struct Heuristics {
     uint32_t percent; // of the usual latencies and LDS service time
     int32_t weight;   // how often it is taken to be the truth
   } paces[PACE_COUNT];
-  int32_t spare_share, most_spare_vector_registers;
+  int32_t spare_share, most_spare_vector_registers, least_spare_registers;
   int32_t noticeable_percent, contender_percent, real_gain_share;
 
   // How a round builds its order.
@@ -82,6 +82,8 @@ static const Heuristics heuristics = {
     // The allocator cannot pack tuples perfectly. Its losses do not grow with the AGPRs.
     .spare_share = 16,
     .most_spare_vector_registers = 16,
+    // Where the leanest order leaves fewer, another wave is not worth a search and a trial.
+    .least_spare_registers = 4,
     // A smaller difference in clocks is within the model's error.
     .noticeable_percent = 3,
     // The estimate seldom misranks two orders that are further apart.

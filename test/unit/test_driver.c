@@ -3,6 +3,7 @@
 
 #include "dag/derive.h"
 #include "driver/compiler/compile.h"
+#include "driver/driver.h"
 #include "support/text.h"
 
 enum { PAIRS = 6, WIDTH = 4, MOST_TRIALS = 4, FAILS = -1, CANNOT_START = -2, INSIDE = -3 };
@@ -246,9 +247,38 @@ static void with_registers_to_spare_groups_need_no_trial(void **state) {
   }
 }
 
+// A back end without regions, which rules by a list and notes the proposals that it sees.
+typedef struct Judge {
+  const Decision *decisions;
+  const Proposal *seen[4], *committed;
+  uint32_t count;
+} Judge;
+
+static void propose_nothing(void *self, Proposal *proposal) { (void)self, (void)proposal; }
+
+static Ruling rule(void *self, const Proposal *proposal) {
+  Judge *judge = self;
+  judge->seen[judge->count] = proposal;
+  return (Ruling){.decision = judge->decisions[judge->count++]};
+}
+
+static void take(void *self, Proposal *proposal) { ((Judge *)self)->committed = proposal; }
+
+static void going_back_verifies_the_former_proposal_again(void **state) {
+  static const Backend backend = {propose_nothing, NULL, propose_nothing, rule, take, NULL};
+  Judge judge = {.decisions =
+                     (const Decision[]){DECISION_RETRY, DECISION_GO_BACK, DECISION_COMMIT}};
+  driver_run(*state, &(Request){0}, &backend, &judge, &(Diagnostics){.arena = *state});
+  assert_int_equal(judge.count, 3);
+  assert_ptr_not_equal(judge.seen[1], judge.seen[0]);
+  assert_ptr_equal(judge.seen[2], judge.seen[0]);
+  assert_ptr_equal(judge.committed, judge.seen[0]);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       ARENA_TEST(the_trials_decide_the_outcome),
+      ARENA_TEST(going_back_verifies_the_former_proposal_again),
       ARENA_TEST(a_roll_back_lowers_the_verdicts),
       ARENA_TEST(a_committed_order_is_pinned_after_allocation),
       ARENA_TEST(with_registers_to_spare_groups_need_no_trial),

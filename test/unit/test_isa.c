@@ -1,6 +1,7 @@
 // What lib/isa says of opcodes, operands and modifiers, and how it writes waits and nops.
 #include "isa/encoded.h"
 #include "isa/llvm.h"
+#include "isa/operands.h"
 #include "isa/print.h"
 #include "isa/tables/pattern.h"
 #include "support/text.h"
@@ -85,6 +86,28 @@ static const char *printed(Arena *arena, WaitEncoding encoding, Needs needs) {
   return text_string(&text);
 }
 
+static void an_access_reaches_as_far_as_its_offsets(void **state) {
+  static const struct {
+    const char *name;
+    int64_t immediates[3];
+    uint32_t reach;
+  } cases[] = {
+      {"DS_READ_B128_gfx9", {4096}, 4112},    {"DS_READ2_B64_gfx9", {7, 3}, 64},
+      {"DS_READ2ST64_B32_gfx9", {1, 2}, 516}, {"DS_READ2ST64_B32_gfx9", {1, 2, 1}, 0}, // gds
+      {"GLOBAL_LOAD_DWORD", {2048}, 0},
+  };
+  OpcodeTable table = {.arena = *state};
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    Operand operands[5] = {{0, CELL_VGPR, 1, FILE_VGPR, OPERAND_WRITE},
+                           {0, CELL_VGPR, 1, FILE_VGPR, OPERAND_READ}};
+    for (size_t k = 0; k < 3; k++)
+      operands[2 + k] = (Operand){.value = cases[i].immediates[k], .flags = OPERAND_IMMEDIATE};
+    Instruction access = {opcode_from_name(&table, cases[i].name, strlen(cases[i].name)), operands,
+                          .operand_count = COUNT_OF(operands)};
+    assert_int_equal(instruction_lds_reach(&access), cases[i].reach);
+  }
+}
+
 static void needs_are_printed_for_each_generation(void **state) {
   Needs needs = {{7, {33, 1, 2}}, .dependency_counters = DEPENDENCY_VA_VDST};
   assert_string_equal(printed(*state, WAITS_GFX11, needs), "s_waitcnt vmcnt(33) lgkmcnt(2);"
@@ -129,6 +152,7 @@ int main(void) {
                                      ARENA_TEST(a_copy_keeps_the_bits_that_iglp_does_not_read),
                                      ARENA_TEST(encoded_opcodes_are_corrected),
                                      ARENA_TEST(modifiers_are_whole_words),
+                                     ARENA_TEST(an_access_reaches_as_far_as_its_offsets),
                                      ARENA_TEST(needs_are_printed_for_each_generation),
                                      ARENA_TEST(a_wait_reads_back_from_its_bits_and_its_text),
                                      ARENA_TEST(a_missing_opcode_is_unexpected)};

@@ -1,6 +1,7 @@
 #include "driver/compiler/phase.h"
 
 #include "dag/derive.h"
+#include "isa/operands.h"
 #include "machine/gpu.h"
 #include "verify/values.h"
 
@@ -58,6 +59,14 @@ Function *phase_snapshot(const Compile *compile, Arena *arena) {
   return function;
 }
 
+// Dynamic LDS is not declared, but has at least the bytes that the offsets in the code reach.
+static uint32_t least_lds(const Function *function) {
+  uint32_t bytes = 0;
+  for (uint32_t i = 0; i < function->instructions.count; i++)
+    bytes = MAXIMUM(bytes, instruction_lds_reach(&function->instructions.items[i]));
+  return bytes;
+}
+
 Occupancy phase_launch(const Compile *compile, const Function *function, Pressure registers) {
   const Machine *machine = compile->request.machine;
   Function declared = *function;
@@ -68,7 +77,13 @@ Occupancy phase_launch(const Compile *compile, const Function *function, Pressur
         (uint32_t)machine_register_limit(machine, function->most_waves + 1).in[POOL_VECTOR] + 1;
   if (function->most_waves >= gpu_figures(machine)->registers.most_waves)
     declared.vector_registers = 0;
-  return launch_find(machine, &declared, registers);
+  Occupancy roomy = launch_find(machine, &declared, registers);
+  if (roomy.lds_basis != BASIS_ASSUMED)
+    return roomy;
+  declared.lds_bytes = least_lds(function);
+  Occupancy limited = launch_find(machine, &declared, registers);
+  limited.lds_basis = BASIS_ASSUMED;
+  return limited.launch.waves < roomy.launch.waves ? limited : roomy;
 }
 
 uint32_t phase_most_waves(const Machine *machine, const Function *function) {

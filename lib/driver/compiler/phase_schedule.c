@@ -1,9 +1,10 @@
 // The phase after the compiler's scheduler, as a back end of the driver. Each proposal is more
 // frugal than the last, until a trial shows one to do no harm. Failing that, the compiler's own
-// code stands.
+// code stands. The first proposal may be followed by a tight one, for more waves.
 #include "driver/compiler/draft/agprs.h"
 #include "driver/compiler/draft/gains.h"
 #include "driver/compiler/draft/vgprs.h"
+#include "driver/compiler/draft/waves.h"
 #include "driver/compiler/markers.h"
 #include "driver/compiler/sink.h"
 #include "machine/gpu.h"
@@ -13,7 +14,9 @@ typedef struct Scheduling {
   Compile *compile;
   const uint32_t *former_ids;
   Budget budget;
-  Draft *draft; // of the latest proposal
+  Draft *draft;           // of the latest proposal
+  Draft *roomy;           // the first, once one for more waves has been tried
+  const char *more_waves; // what that one gains, if it is kept
   uint32_t proposals;
   const char *first_harm;
   Rival rival;
@@ -24,11 +27,15 @@ static void gather(void *self, Proposal *proposal) {
   const Draft *former = scheduling->draft;
   scheduling->draft =
       draft_create(scheduling->compile, scheduling->budget, scheduling->former_ids, proposal);
-  for (uint32_t i = 0; former && i < proposal->tasks.count; i++)
-    proposal->tasks.items[i].brief.earlier = former->proposal->results.items[i].order;
+  // A tight budget adds tasks.
+  for (uint32_t i = 0, k = 0; former && i < proposal->tasks.count; i++)
+    if (k < former->proposal->tasks.count &&
+        former->proposal->tasks.items[k].span->first == proposal->tasks.items[i].span->first &&
+        former->proposal->tasks.items[k].span->end == proposal->tasks.items[i].span->end)
+      proposal->tasks.items[i].brief.earlier = former->proposal->results.items[k++].order;
   if (proposal->request->choice == CHOICE_AUTO)
     gains_survey(scheduling->draft);
-  scheduling->proposals++;
+  scheduling->proposals += !scheduling->budget.tight;
 }
 
 static void adopt(void *self, const Proposal *proposal, uint32_t index) {
@@ -105,10 +112,8 @@ static bool may_spill_sgprs(const Draft *draft) {
          search_usable(draft->spill_limit).in[POOL_SGPR];
 }
 
-// Inside a trial the ruling is what the trial is there to try: to commit, or to roll back.
-static Ruling verify(void *self, const Proposal *proposal) {
+static Ruling verify_harmless(Scheduling *scheduling, const Proposal *proposal) {
   const Ruling commit = {.decision = DECISION_COMMIT};
-  Scheduling *scheduling = self;
   Compile *compile = scheduling->compile;
   const Machine *machine = compile->request.machine;
   if (!changes_code(proposal))
@@ -144,6 +149,44 @@ static Ruling verify(void *self, const Proposal *proposal) {
   return commit;
 }
 
+// A tight proposal gets one trial, in which it must reach its waves.
+static Ruling verify_tight(Scheduling *scheduling, const Proposal *proposal) {
+  Compile *compile = scheduling->compile;
+  const Machine *machine = compile->request.machine;
+  Rival *rival = &scheduling->rival;
+  scheduling->more_waves =
+      changes_code(proposal) ? waves_gain(scheduling->draft, scheduling->roomy) : NULL;
+  Trial trial = scheduling->more_waves ? rival_start_trial(compile, false)
+                                       : (Trial){.end = TRIAL_UNAVAILABLE};
+  const Footprint *ours = trial_footprint(&trial, compile->subject.name);
+  if (trial.end == TRIAL_INSIDE ||
+      (ours && !ours->scratch_bytes && footprint_waves(machine, ours) >= scheduling->draft->waves &&
+       (footprint_is_safe(machine, ours, HARM_NONE) ||
+        (rival_try(compile, rival, ours) && !footprint_harm(machine, ours, rival->footprint)))))
+    return (Ruling){.decision = DECISION_COMMIT};
+  if (rival->inside)
+    return give_up(compile, HARM_FAILURE, "could not be tried");
+  scheduling->more_waves = NULL;
+  scheduling->draft = scheduling->roomy;
+  scheduling->budget = scheduling->roomy->budget;
+  return (Ruling){.decision = DECISION_GO_BACK};
+}
+
+// Inside a trial the ruling is what the trial is there to try: to commit, or to roll back.
+static Ruling verify(void *self, const Proposal *proposal) {
+  Scheduling *scheduling = self;
+  if (scheduling->budget.tight)
+    return verify_tight(scheduling, proposal);
+  bool is_first = !scheduling->roomy && scheduling->proposals == 1;
+  uint32_t waves = is_first ? waves_worth_trying(scheduling->draft) : 0;
+  if (!waves)
+    return verify_harmless(scheduling, proposal);
+  scheduling->roomy = scheduling->draft;
+  scheduling->budget.waves = waves;
+  scheduling->budget.tight = true;
+  return (Ruling){.decision = DECISION_RETRY};
+}
+
 static void commit(void *self, Proposal *proposal) {
   const Scheduling *scheduling = self;
   Compile *compile = scheduling->compile;
@@ -157,6 +200,8 @@ static void commit(void *self, Proposal *proposal) {
                proposal->script.registers.renames.count);
   vgprs_guide_allocator(scheduling->draft);
   agprs_relieve(scheduling->draft);
+  if (scheduling->more_waves)
+    phase_note(compile, "%s", scheduling->more_waves);
   if (scheduling->first_harm)
     phase_note(compile, "iglp took a more frugal order: in a trial, its first order %s",
                scheduling->first_harm);

@@ -33,7 +33,8 @@ static void take_lds(const Decoding *decoding, Action *action, uint32_t at) {
   if (access->adds_lane)
     action->sources[AT_SCALAR] = term_of_register(CELL_M0, 1);
   if (action->instruction->opcode->properties & PROPERTY_TWO_OFFSETS) {
-    int64_t unit = access->bytes * (is_named(decoding, "*ST64* *_STRIDE64_*") ? 64 : 1);
+    int64_t unit =
+        access->bytes * (action->instruction->opcode->properties & PROPERTY_STRIDE_64 ? 64 : 1);
     access->blocks = 2;
     access->offsets[0] = (int32_t)(statement_number(statement, "offset0", 0) * unit);
     access->offsets[1] = (int32_t)(statement_number(statement, "offset1", 0) * unit);

@@ -77,7 +77,10 @@ const char *launch_describe(Arena *arena, const Occupancy *occupancy) {
     text_print(&text, " (%s)", basis_name(occupancy->waves_basis));
   text_print(&text, "; workgroups of %u threads (%s)", occupancy->workgroup_size,
              basis_name(occupancy->workgroup_basis));
-  if (occupancy->limit && occupancy->lds_basis == BASIS_ASSUMED)
+  if (occupancy->limit && occupancy->lds_basis == BASIS_ASSUMED && occupancy->lds_bytes)
+    text_print(&text, "; dynamic LDS, assumed to be the %u bytes that its offsets reach",
+               occupancy->lds_bytes);
+  else if (occupancy->limit && occupancy->lds_basis == BASIS_ASSUMED)
     text_print(&text, "; dynamic LDS, assumed to set no limit");
   else if (occupancy->limit && occupancy->lds_bytes)
     text_print(&text, "; %u bytes of LDS (%s)", occupancy->lds_bytes,

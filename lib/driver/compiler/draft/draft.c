@@ -5,7 +5,14 @@
 #include "dag/derive.h"
 #include "machine/gpu.h"
 #include "registers/accumulators.h"
-#include "schedule/heuristics.h"
+#include "schedule/search.h"
+
+Occupancy draft_launch(const Draft *draft, uint32_t waves) {
+  Pressure limit = pressure_minimum(draft->function->allocatable,
+                                    machine_register_limit(draft->compile->request.machine, waves));
+  Pressure taken = {{[POOL_VECTOR] = limit.in[POOL_VECTOR], [POOL_SGPR] = limit.in[POOL_SGPR]}};
+  return phase_launch(draft->compile, draft->function, taken);
+}
 
 static void find_limits(Draft *draft) {
   const Function *function = draft->function;
@@ -19,9 +26,10 @@ static void find_limits(Draft *draft) {
   draft->spill_limit = pressure_minimum(function->allocatable, machine_register_limit(machine, 1));
   draft->occupancy_limit =
       pressure_minimum(draft->spill_limit, machine_register_limit(machine, waves));
-  Pressure taken = {{[POOL_VECTOR] = draft->occupancy_limit.in[POOL_VECTOR],
-                     [POOL_SGPR] = draft->occupancy_limit.in[POOL_SGPR]}};
-  draft->launch = phase_launch(draft->compile, function, taken);
+  if (draft->budget.tight)
+    draft->spill_limit = draft->occupancy_limit;
+  draft->waves = waves;
+  draft->launch = draft_launch(draft, waves);
 }
 
 static bool was_in(const uint32_t *former_ids, const Span *former, const Instruction *instruction) {
@@ -80,6 +88,22 @@ static const uint32_t *restore(Draft *draft, const uint32_t *former_ids, Span *s
   }
   span->chosen = former->chosen;
   return (const uint32_t *)order_positions(arena, order, count);
+}
+
+// Makes work of the spans that have none, but need more registers than a tight budget has.
+static void choose_crowded(Draft *draft, SpanList spans, const uint32_t **host_orders) {
+  Liveness liveness = liveness_compute(draft->arena, draft->function);
+  const Pressure *profile = liveness_profile(draft->arena, &liveness);
+  Pressure usable = search_usable(draft->occupancy_limit);
+  for (uint32_t s = 0; s < spans.count; s++) {
+    Span *span = &spans.items[s];
+    if (host_orders[s] || span_refusal(draft->arena, span))
+      continue;
+    for (uint32_t i = span->first; i < span->end; i++)
+      span->chosen |= pressure_excess(profile[i], usable) != 0;
+    if (span->chosen)
+      host_orders[s] = order_identity(draft->arena, span->end - span->first);
+  }
 }
 
 // Returns the compiler's order for each span that has work, and NULL for the others.
@@ -198,6 +222,8 @@ Draft *draft_create(Compile *compile, Budget budget, const uint32_t *former_ids,
   find_limits(draft);
   SpanList spans = spans_cut(arena, draft->function, CHOICE_HINTS);
   const uint32_t **host_orders = restore_all(draft, former_ids, spans);
+  if (budget.tight)
+    choose_crowded(draft, spans, host_orders);
   draft->surroundings = surroundings_find(arena, draft->function, compile->request.machine);
   for (uint32_t i = 0; draft->surroundings.asm_loaded && i < spans.count; i++)
     if (host_orders[i])

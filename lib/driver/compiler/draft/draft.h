@@ -11,7 +11,15 @@ typedef struct Budget {
   uint32_t waves; // to leave room for; 0 for as many as the compiler's order seems to
   int32_t margin; // vector registers to leave free, beyond the usual share
   bool edits;     // it may join chains, and move values to AGPRs
+  bool tight;     // the compiler's orders are for fewer waves, so any region may have to give way
 } Budget;
+
+// A run of the whole CU on the tasks of one loop, each in one of these orders.
+typedef struct Timed {
+  uint32_t first_task, waves;
+  const uint32_t **orders;
+  int32_t clocks;
+} Timed;
 
 typedef struct Draft {
   Compile *compile;
@@ -20,9 +28,10 @@ typedef struct Draft {
   Budget budget;
   Function *function; // with its chains joined, and each region in the order chosen so far
   Surroundings surroundings;
+  uint32_t waves; // on a SIMD
   Pressure occupancy_limit, spill_limit;
   Occupancy launch;
-  int32_t *host_clocks; // for gains.h: of each loop in the compiler's orders, or 0
+  LIST(Timed) timed; // for gains.h
   bool has_agprs;
   SpanList declined;           // the spans that the compiler's scheduler rewrote
   const uint32_t *first_vgprs; // places to suggest to the allocator, or NULL
@@ -33,6 +42,9 @@ typedef struct Draft {
 // host's instructions its id from before the compiler's scheduler.
 Draft *draft_create(Compile *compile, Budget budget, const uint32_t *former_ids,
                     Proposal *proposal);
+
+// The launch that the function gets with the registers of so many waves on a SIMD.
+Occupancy draft_launch(const Draft *draft, uint32_t waves);
 
 // Puts the region of task `index` in that order.
 void draft_use_order(const Draft *draft, uint32_t index, const uint32_t *order);

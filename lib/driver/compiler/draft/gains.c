@@ -5,6 +5,8 @@
 #include "machine/gpu.h"
 #include "schedule/search.h"
 
+#include <string.h>
+
 // The tasks that are timed together: those on one loop's usual trip, or a single other one.
 typedef struct Team {
   Draft *draft;
@@ -64,19 +66,49 @@ static void survey(const Team *team) {
   const Region *first = tasks[team->tasks.items[0]].region;
   int32_t clocks = trip_clocks_on_cu(draft->arena, machine, first, first->host_order);
   bool at_limit = gains_are_exhausted(draft->arena, machine, first, clocks);
-  draft->host_clocks[team->loop] = clocks;
-  for (uint32_t i = 0; i < team->tasks.count; i++)
+  Timed timed = {team->tasks.items[0], first->waves,
+                 NEW(draft->arena, const uint32_t *, team->tasks.count), clocks};
+  for (uint32_t i = 0; i < team->tasks.count; i++) {
     tasks[team->tasks.items[i]].brief.at_limit = at_limit;
+    timed.orders[i] = tasks[team->tasks.items[i]].region->host_order;
+  }
+  APPEND(draft->arena, &draft->timed, timed);
+}
+
+static int32_t run_on_cu(const Team *team, const Timed *timed) {
+  const Draft *draft = team->draft;
+  for (uint32_t i = 0; i < team->tasks.count; i++)
+    draft_use_order(draft, team->tasks.items[i], timed->orders[i]);
+  Region launched = *result_of(team, 0)->region;
+  launched.waves = timed->waves;
+  int32_t clocks =
+      trip_clocks_on_cu(draft->arena, draft->compile->request.machine, &launched, timed->orders[0]);
+  for (uint32_t i = 0; i < team->tasks.count; i++)
+    draft_use_order(draft, team->tasks.items[i], result_of(team, i)->order);
+  return clocks;
+}
+
+// With so many waves on the CU. It is the dearest step of a small function, so each is done once.
+static int32_t time_launched(const Team *team, bool baseline, uint32_t waves) {
+  Draft *draft = team->draft;
+  Timed timed = {team->tasks.items[0], waves,
+                 NEW(draft->arena, const uint32_t *, team->tasks.count), 0};
+  for (uint32_t i = 0; i < team->tasks.count; i++) {
+    const RegionResult *result = result_of(team, i);
+    timed.orders[i] = baseline ? result->baseline : result->order;
+  }
+  for (const Timed *known = draft->timed.items; known < draft->timed.items + draft->timed.count;
+       known++)
+    if (known->first_task == timed.first_task && known->waves == waves &&
+        memcmp(known->orders, timed.orders, team->tasks.count * sizeof *timed.orders) == 0)
+      return known->clocks;
+  timed.clocks = run_on_cu(team, &timed);
+  APPEND(draft->arena, &draft->timed, timed);
+  return timed.clocks;
 }
 
 static int32_t time_team(const Team *team, bool baseline) {
-  for (uint32_t i = 0; i < team->tasks.count; i++) {
-    const RegionResult *result = result_of(team, i);
-    draft_use_order(team->draft, team->tasks.items[i], baseline ? result->baseline : result->order);
-  }
-  const RegionResult *first = result_of(team, 0);
-  return trip_clocks_on_cu(team->draft->arena, first->machine, first->region,
-                           baseline ? first->baseline : first->order);
+  return time_launched(team, baseline, team->draft->launch.launch.waves);
 }
 
 static bool saves_spills(const RegionResult *result) {
@@ -93,17 +125,15 @@ static bool is_changed(const Team *team) {
 }
 
 static void decide(const Team *team) {
-  bool optional = false, needed = false, as_host = team->loop != NONE;
+  bool optional = false, needed = false;
   for (uint32_t i = 0; i < team->tasks.count; i++) {
     optional |= gains_is_optional(result_of(team, i));
     needed |= saves_spills(result_of(team, i));
-    as_host &= result_of(team, i)->baseline == result_of(team, i)->region->host_order;
   }
   if (!optional || needed)
     return;
   const RegionResult *first = result_of(team, 0);
-  int32_t before = as_host ? team->draft->host_clocks[team->loop] : 0;
-  before = before ? before : time_team(team, true);
+  int32_t before = time_team(team, true);
   if (gains_are_real(first->machine, first->region, before, time_team(team, false)))
     return;
   for (uint32_t i = 0; i < team->tasks.count; i++) {
@@ -128,13 +158,17 @@ static const char *describe_cuts(Arena *arena, const Region *region) {
                       priorities ? arena_format(arena, "%u s_setprio", priorities) : "");
 }
 
+static bool is_at_limit(int32_t clocks, Bound busiest) {
+  return 100 * (int64_t)(clocks - busiest.clocks) <=
+         (int64_t)heuristics.noticeable_percent * busiest.clocks;
+}
+
 static const char *describe_loop(const Team *team) {
   Arena *arena = team->draft->arena;
   const RegionResult *first = result_of(team, 0);
   const Region *region = first->region;
   Bound busiest = find_busiest(arena, first->machine, region);
-  bool at_limit = 100 * (int64_t)(first->after.clocks - busiest.clocks) <=
-                  (int64_t)heuristics.noticeable_percent * busiest.clocks;
+  bool at_limit = is_at_limit(first->after.clocks, busiest);
   const char *loop =
       arena_format(arena, "the %sloop at %s", region->staggered ? "ping-pong " : "", region->block);
   const char *outcome =
@@ -169,7 +203,9 @@ static void explain(const Team *team) {
     region_explain(arena, first, automatic && (team->loop != NONE || !brief.rarity));
 }
 
-static void for_each_team(Draft *draft, void (*work)(const Team *team)) {
+typedef LIST(Team) TeamList;
+
+static TeamList find_teams(Draft *draft) {
   const Proposal *proposal = draft->proposal;
   const Function *function = draft->function;
   uint32_t count = function->loops.count + proposal->tasks.count;
@@ -182,15 +218,53 @@ static void for_each_team(Draft *draft, void (*work)(const Team *team)) {
     team->loop = task.region->in_loop ? (uint32_t)(team - teams) : NONE;
     APPEND(draft->arena, &team->tasks, i);
   }
+  TeamList found = {0};
   for (const Team *team = teams; team < teams + count; team++)
     if (team->tasks.count)
-      work(team);
+      APPEND(draft->arena, &found, *team);
+  return found;
 }
 
-void gains_survey(Draft *draft) {
-  draft->host_clocks = NEW(draft->arena, int32_t, draft->function->loops.count);
-  for_each_team(draft, survey);
+static void for_each_team(Draft *draft, void (*work)(const Team *team)) {
+  TeamList teams = find_teams(draft);
+  for (uint32_t i = 0; i < teams.count; i++)
+    work(&teams.items[i]);
 }
+
+static bool is_innermost(const Team *team) {
+  return team->loop != NONE && team->draft->function->loops.items[team->loop].innermost;
+}
+
+bool gains_are_left(Draft *draft) {
+  TeamList teams = find_teams(draft);
+  for (const Team *team = teams.items; team < teams.items + teams.count; team++) {
+    const RegionResult *first = result_of(team, 0);
+    if (is_innermost(team) && !first->at_limit &&
+        !is_at_limit(time_team(team, false),
+                     find_busiest(draft->arena, first->machine, first->region)))
+      return true;
+  }
+  return false;
+}
+
+static int64_t time_simd(Draft *draft, bool baseline, Launch launch) {
+  const Machine *machine = draft->compile->request.machine;
+  uint32_t simds = gpu_figures(machine)->simds_per_cu;
+  TeamList teams = find_teams(draft);
+  int64_t clocks = 0;
+  for (const Team *team = teams.items; team < teams.items + teams.count; team++)
+    if (is_innermost(team))
+      clocks += time_launched(team, baseline, launch.waves);
+  return clocks * simds / MAXIMUM(launch.waves, simds);
+}
+
+int64_t gains_simd_clocks(Draft *draft, Launch launch) { return time_simd(draft, false, launch); }
+
+int64_t gains_baseline_simd_clocks(Draft *draft) {
+  return time_simd(draft, true, draft->launch.launch);
+}
+
+void gains_survey(Draft *draft) { for_each_team(draft, survey); }
 
 void gains_judge(Draft *draft) { for_each_team(draft, decide); }
 

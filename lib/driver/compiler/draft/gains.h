@@ -14,6 +14,14 @@ void gains_judge(Draft *draft);
 // Gives the results the clocks of their whole trip, and each loop one note.
 void gains_explain(Draft *draft);
 
+// Whether the results leave an innermost loop noticeably above its busiest unit.
+bool gains_are_left(Draft *draft);
+
+// What a SIMD takes for one trip of each innermost loop, with the results' orders in that launch.
+int64_t gains_simd_clocks(Draft *draft, Launch launch);
+// The same with their baselines, in the draft's own launch.
+int64_t gains_baseline_simd_clocks(Draft *draft);
+
 // Whether a trip of these clocks, of the region's loop, is too near its busiest unit to search.
 bool gains_are_exhausted(Arena *arena, const Machine *machine, const Region *region,
                          int32_t clocks);
