@@ -1,5 +1,6 @@
 #include "choose/chooser.h"
 
+#include "choose/foreign.h"
 #include "choose/interface.h"
 
 const char *source_name(Source source) {
@@ -35,9 +36,12 @@ bool chooser_take_assembly(Chooser *chooser, const Input *assembly) {
   bool has_work = false;
   chooser->own_text = assembly->bytes;
   if (text_names_matrix_work(assembly->bytes) && machine_find(cpu)) {
-    candidate_start(arena, own, SOURCE_OWN, &chooser->terms, assembly);
+    Input encoded = *assembly;
+    encoded.bytes = foreign_encode(arena, assembly->bytes, machine_find(cpu));
+    encoded.size = strlen(encoded.bytes);
+    candidate_start(arena, own, SOURCE_OWN, &chooser->terms, &encoded);
     candidate_start(arena, &candidates[SOURCE_RESCHEDULED], SOURCE_RESCHEDULED, &chooser->terms,
-                    assembly);
+                    &encoded);
     candidate_wait(arena, own);
     failure = own->failure;
     for (uint32_t i = 0; own->text && i < own->functions.count; i++)

@@ -33,6 +33,19 @@ bool foreign_start(Child *child) {
   return true;
 }
 
+const char *foreign_encode(Arena *arena, const char *text, const Machine *machine) {
+  Text encoded = {.arena = arena};
+  for (size_t length; *text; text += length) {
+    length = strcspn(text, "\n");
+    length += text[length] != '\0';
+    uint32_t word = line_unassemblable_word(text, machine->architecture >= ARCHITECTURE_GFX11);
+    if (word)
+      text_print(&encoded, "\t.long 0x%x" ENCODED_MARK, word);
+    text_append(&encoded, text, length);
+  }
+  return text_string(&encoded);
+}
+
 // The two have the same length.
 static const char *replace_all(Arena *arena, const char *text, const char *old, const char *new) {
   char *copy = arena_string(arena, text, strlen(text));

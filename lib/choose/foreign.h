@@ -2,11 +2,17 @@
 #ifndef IGLP_CHOOSE_FOREIGN_H
 #define IGLP_CHOOSE_FOREIGN_H
 
+#include "machine/machine.h"
 #include "program/assembly.h"
 #include "support/child.h"
 
 // As child_start. The child is silent, and ends with its parent or at a fatal error of LLVM.
 bool foreign_start(Child *child);
+
+#define ENCODED_MARK " ; by its encoding:"
+
+// The text, with what an assembler would refuse given as a word, and marked so.
+const char *foreign_encode(Arena *arena, const char *text, const Machine *machine);
 
 // As assembly_load. Directives that only other LLVMs have are comments in the result's text, until
 // foreign_restore turns them back.

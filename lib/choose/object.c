@@ -1,6 +1,7 @@
 #include "choose/object.h"
 
 #include "choose/foreign.h"
+#include "choose/parts.h"
 #include "choose/rating.h"
 #include "load/assembly/assembly.h"
 #include "machine/gpu.h"
@@ -23,6 +24,16 @@ bool object_may_have_matrix_loop(Arena *arena, const Input *object) {
   child_answer(&child, "", 0);
 }
 
+// Such a function is the host's own. Its word is data in the text, and an instruction in the
+// object.
+static bool has_encoded_word(const Parts *parts, const char *name) {
+  const FunctionParts *function = parts_function(parts, name);
+  for (uint32_t i = function ? function->code.first : 0; function && i < function->code.end; i++)
+    if (strstr(parts->lines.items[i], ENCODED_MARK))
+      return true;
+  return false;
+}
+
 // "" if there is none.
 static const char *find_difference(Arena *arena, const Input *object, const char *text,
                                    const char *cpu) {
@@ -39,8 +50,11 @@ static const char *find_difference(Arena *arena, const Input *object, const char
   versioned.abi = found->abi;
   const Machine *machine = machine_adapt(arena, machine_find(cpu), meant->wave_size, meant->xnack);
   // In an object, a section of mere padding looks like one more function.
-  bool at_once = made->functions.count == meant->functions.count;
+  bool at_once = made->functions.count == meant->functions.count && !strstr(text, ENCODED_MARK);
+  Parts parts = parts_find(arena, at_once ? "" : text);
   for (uint32_t i = 0; i < (at_once ? 1 : meant->functions.count); i++) {
+    if (!at_once && has_encoded_word(&parts, meant->functions.items[i]->name))
+      continue;
     DifferenceList differences = equivalence_compare(
         arena, machine, &versioned, found, at_once ? NULL : meant->functions.items[i]->name);
     for (uint32_t j = 0; j < differences.count; j++)

@@ -4,6 +4,7 @@
 #include "support/text.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 
 #define MEMORY (TRAIT_LOADS | TRAIT_STORES)
 
@@ -136,4 +137,18 @@ const Opcode *opcode_from_inline_asm(OpcodeTable *table, const char *source, uin
 bool text_names_matrix_work(const char *text) {
   return strstr(text, "mfma") || strstr(text, "wmma") || strstr(text, "V_MFMA") ||
          strstr(text, "V_SMFMAC") || strstr(text, "V_WMMA") || strstr(text, "V_SWMMAC");
+}
+
+uint32_t line_unassemblable_word(const char *line, bool from_gfx11) {
+  static const char start[] = "v_readfirstlane_b32 m0, v";
+  enum { VOP1_READFIRSTLANE = 0x7E000400, DESTINATION_SHIFT = 17, FIRST_VGPR = 256, VGPRS = 256 };
+  line += strspn(line, " \t");
+  if (!starts_with(line, start) || !isdigit((unsigned char)line[strlen(start)]))
+    return 0;
+  char *end;
+  unsigned long source = strtoul(line + strlen(start), &end, 10);
+  uint32_t m0 = from_gfx11 ? 125 : 124;
+  if (source >= VGPRS || !strchr(";\r\n", end[strspn(end, " \t")]))
+    return 0;
+  return VOP1_READFIRSTLANE | m0 << DESTINATION_SHIFT | (FIRST_VGPR + (uint32_t)source);
 }

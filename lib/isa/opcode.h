@@ -140,6 +140,10 @@ const char *inline_asm_statement(const char *line);
 // False only if source, IR or assembly with this text can have no matrix instruction.
 bool text_names_matrix_work(const char *text);
 
+// Older LLVMs write one instruction, in printf and assert, that no assembler takes: not even their
+// own. Returns its encoding if the line starts with it, and otherwise 0.
+uint32_t line_unassemblable_word(const char *line, bool from_gfx11);
+
 // With `as_llvm`, the answer is LLVM 22's, to which inline assembly has no class and LDS-DMA is a
 // VMEM read and write that no mask with ALU or VALU accepts.
 bool opcode_matches(const Opcode *opcode, uint32_t mask, bool as_llvm);

@@ -3,6 +3,7 @@
 
 #include "choose/interface.h"
 #include "choose/merge.h"
+#include "isa/opcode.h"
 
 static void require_in_order(const Parts *parts) {
   for (uint32_t i = 0; i < parts->functions.count; i++) {
@@ -25,6 +26,9 @@ void fuzz_one(Arena *arena, const char *bytes, size_t size) {
   files[SOURCE_COMPILED] = parts_find(arena, mark ? mark + 1 : bytes);
   require_in_order(host);
   require_in_order(guest);
+  for (uint32_t i = 0; i < host->lines.count; i++)
+    REQUIRE(!line_unassemblable_word(host->lines.items[i], false) ||
+            strstr(host->lines.items[i], " m0,"));
 
   // With its own code for every function, the host's file keeps every line.
   Source *sources = NEW(arena, Source, host->functions.count);
