@@ -1,7 +1,13 @@
 #include "isa/operands.h"
 
 // Bits of a source's modifier operand. The first source's top bit stands for the result's half.
-enum { SELECTS_HIGH_SOURCE = 4, SELECTS_HIGH_RESULT = 8, SDWA_WHOLE_REGISTER = 6 };
+enum {
+  SELECTS_HIGH_SOURCE = 4,
+  SELECTS_HIGH_RESULT = 8,
+  SDWA_LOW_BYTE = 0,
+  SDWA_LOW_HALF = 4,
+  SDWA_WHOLE_REGISTER = 6
+};
 
 const Operand *instruction_addend(const Instruction *instruction) {
   enum { ADDEND = 3 }; // other matrix instructions have an index or a modifier there
@@ -122,12 +128,12 @@ static int64_t immediate_at(const Instruction *instruction, uint32_t index, int6
 
 // SDWA operands end with dst_sel, dst_unused, and a selector for each of one or two sources. The
 // conversions from fp8 have only the last, and always write whole registers.
-static bool selects_part_by_sdwa(const Instruction *instruction) {
+static int64_t sdwa_result_part(const Instruction *instruction) {
   uint32_t count = explicit_count(instruction);
   if (count < 7)
-    return false;
+    return SDWA_WHOLE_REGISTER;
   uint32_t sources = count >= 10 ? 2 : 1;
-  return immediate_at(instruction, count - sources - 2, SDWA_WHOLE_REGISTER) != SDWA_WHOLE_REGISTER;
+  return immediate_at(instruction, count - sources - 2, SDWA_WHOLE_REGISTER);
 }
 
 // A modifier stands before each of up to three sources.
@@ -139,6 +145,10 @@ static bool selects_source_half(const Instruction *instruction) {
 }
 
 bool instruction_shifts_result(const Instruction *instruction) {
+  if (instruction->opcode->selection == SELECTION_SDWA && !instruction->opcode->parts.count) {
+    int64_t part = sdwa_result_part(instruction);
+    return part != SDWA_LOW_BYTE && part != SDWA_LOW_HALF;
+  }
   return instruction->opcode->selection != SELECTION_ALWAYS || instruction->opcode->parts.count ||
          immediate_at(instruction, 1, 0) & SELECTS_HIGH_RESULT ||
          immediate_at(instruction, 5, 0) & SELECTS_HIGH_SOURCE;
@@ -151,7 +161,7 @@ Role instruction_write_role(const Instruction *instruction) {
     return ROLE_RESULT;
   bool partial = selection == SELECTION_ALWAYS;
   if (selection == SELECTION_SDWA)
-    partial = selects_part_by_sdwa(instruction);
+    partial = sdwa_result_part(instruction) != SDWA_WHOLE_REGISTER;
   else if (immediate_at(instruction, 1, 0) & SELECTS_HIGH_RESULT)
     partial = true;
   else if (selection == SELECTION_BYTE)

@@ -68,7 +68,8 @@ typedef enum Role {
 Role instruction_read_role(const Instruction *instruction, uint32_t index);
 Role instruction_write_role(const Instruction *instruction);
 
-// Of one that writes part of a register: false for a conversion to fp4 that takes the lowest byte.
+// Of one that writes part of a register: false where SDWA or a conversion to fp4 takes its lowest
+// bits.
 bool instruction_shifts_result(const Instruction *instruction);
 
 enum { HARDWARE_MODE = 1, HARDWARE_TRAP_STATUS = 3, HARDWARE_SCHEDULING_MODE = 26 };
