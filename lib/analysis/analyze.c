@@ -7,6 +7,7 @@
 #include "machine/cu/bound.h"
 #include "machine/gpu.h"
 #include "machine/timing/demand.h"
+#include "program/address.h"
 #include "registers/usage.h"
 
 #include <stdlib.h>
@@ -178,6 +179,33 @@ static void add_skipped(Arena *arena, const Analyzer *analyzer, const Block *blo
   APPEND(arena, &stretch->skipped, skipped);
 }
 
+// A jump to an unknown place is taken to reach every label whose address is known. So subroutines
+// seem to loop through one another's returns.
+static bool is_conjectured(const Function *function, const Loop *loop) {
+  bool closes = false;
+  const IndexList *sources = &function->blocks.items[loop->header].predecessors;
+  for (uint32_t i = 0; i < sources->count && !closes; i++) {
+    const Block *block = &function->blocks.items[sources->items[i]];
+    bool is_unknown = block->end > block->first && block->successors.count > 1 &&
+                      address_jumps(function->instructions.items[block->end - 1].opcode);
+    closes = !is_unknown && loop_has_block(loop, sources->items[i]);
+  }
+  return !closes;
+}
+
+static Stretch run_loop(Arena *arena, Arena *scratch, const Analyzer *analyzer, const Loop *loop,
+                        bool with_bound) {
+  const Function *function = analyzer->function;
+  UsualTrip trip = path_usual(scratch, function, loop);
+  Stretch stretch = run_path(arena, analyzer, &trip.path, with_bound);
+  stretch.name = function->blocks.items[trip.blocks.items[0]].name;
+  stretch.innermost = loop && loop->innermost;
+  stretch.block_count = trip.blocks.count;
+  for (uint32_t k = 0; k < trip.skipped.count; k++)
+    add_skipped(arena, analyzer, &function->blocks.items[trip.skipped.items[k]], &stretch);
+  return stretch;
+}
+
 Analysis analyze_function(Arena *arena, const Machine *machine, const Function *function,
                           bool with_bounds) {
   machine = machine_adapt(arena, machine, function->wave_size, true);
@@ -203,18 +231,15 @@ Analysis analyze_function(Arena *arena, const Machine *machine, const Function *
   Analyzer analyzer = analyzer_create(scratch, &analysis, function);
   survey(arena, analyzer.model, function->opcodes, function->instructions.items, analyzer.live,
          function->instructions.count, &analysis);
-  for (uint32_t i = 0; function->blocks.count && i < MAXIMUM(function->loops.count, 1); i++) {
-    const Loop *loop = function->loops.count ? &function->loops.items[i] : NULL;
-    UsualTrip trip = path_usual(scratch, function, loop);
-    Stretch stretch = run_path(arena, &analyzer, &trip.path, with_bounds);
-    stretch.name = function->blocks.items[trip.blocks.items[0]].name;
-    stretch.innermost = loop && loop->innermost;
-    stretch.block_count = trip.blocks.count;
-    for (uint32_t k = 0; k < trip.skipped.count; k++)
-      add_skipped(arena, &analyzer, &function->blocks.items[trip.skipped.items[k]], &stretch);
-    APPEND(arena, &analysis.stretches, stretch);
+  uint32_t hot_loop = function_hot_loop(function), hot = NONE;
+  for (uint32_t i = 0; i < function->loops.count; i++) {
+    const Loop *loop = &function->loops.items[i];
+    hot = i == hot_loop ? analysis.stretches.count : hot;
+    if (i == hot_loop || !is_conjectured(function, loop))
+      APPEND(arena, &analysis.stretches, run_loop(arena, scratch, &analyzer, loop, with_bounds));
   }
-  uint32_t hot = function_hot_loop(function);
+  if (function->blocks.count && !analysis.stretches.count)
+    APPEND(arena, &analysis.stretches, run_loop(arena, scratch, &analyzer, NULL, with_bounds));
   analysis.hot = hot == NONE ? NULL : &analysis.stretches.items[hot];
   arena_destroy(scratch);
   return analysis;

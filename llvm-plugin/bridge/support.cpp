@@ -21,15 +21,17 @@ Demangled bridge_demangle(Arena *arena, const char *symbol) {
   constexpr size_t longest = 16384; // the demangler recurses
   ItaniumPartialDemangler demangler;
   if (!StringRef(symbol).starts_with("_Z") || strlen(symbol) > longest ||
-      demangler.partialDemangle(symbol) || !demangler.isFunction())
+      demangler.partialDemangle(symbol) || demangler.isSpecialName())
     return {};
   auto keep = [&](char *text) {
     const char *copy = arena_string(arena, text, strlen(text));
     std::free(text);
     return copy;
   };
-  return {keep(demangler.finishDemangle(nullptr, nullptr)),
-          keep(demangler.getFunctionName(nullptr, nullptr))};
+  const char *whole = keep(demangler.finishDemangle(nullptr, nullptr));
+  // Kernels that were written in assembly are often named like a variable, with no parameters.
+  return {whole,
+          demangler.isFunction() ? keep(demangler.getFunctionName(nullptr, nullptr)) : whole};
 }
 
 // LLVM's parsers recurse, so deep nesting ends in a fault that needs a stack of its own to handle.

@@ -7,6 +7,9 @@
 
 enum { LEAST_GAIN_PERCENT = 1, MOST_BARRIERS_TRIED = 8, LARGEST_LOAD_COUNT = 63 };
 
+// Of a wave's vector registers. Operands and addresses need the rest.
+enum { MOST_ACCUMULATOR_PERCENT = 75 };
+
 typedef struct Adviser {
   Arena *arena, *scratch;
   const Analysis *analysis;
@@ -90,7 +93,7 @@ static const char *price_of_waves(const Adviser *adviser, Launch launch) {
   Pressure limit = machine_register_limit(analysis->machine, each);
   if (each > files->most_waves || launch.waves > LIMIT_WAVES ||
       (launch.workgroup_waves > 1 && groups > files->barriers) ||
-      count_accumulators(adviser) >= limit.in[POOL_VECTOR])
+      100 * count_accumulators(adviser) > MOST_ACCUMULATOR_PERCENT * limit.in[POOL_VECTOR])
     return NULL;
   Text text = {.arena = adviser->arena};
   text_print(&text, "%u a SIMD", each);

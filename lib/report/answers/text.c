@@ -21,7 +21,8 @@ static void print_line(Report *report, const LineCost *cost, const char *name) {
     text_print(&more, "; %u bank conflict%s, up to %u-way", cost->conflicts,
                plural(cost->conflicts), cost->degree);
   if (cost->spills)
-    text_print(&more, "; %u spills and reloads", cost->spills);
+    text_print(&more, "; %u %s", cost->spills,
+               cost->spills == 1 ? "spill or reload" : "spills and reloads");
   report_wrapped(report, LABEL, REPORT_COLUMNS / 2, "%5d %7d %8d %13u  %s%s", cost->idle,
                  cost->clocks, cost->stalled, cost->instructions, name, text_string(&more));
 }

@@ -4,7 +4,7 @@
 #include "report/name.h"
 
 // A report with more findings than the first of these starts with their counts. With more than the
-// second, it lists only examples of each rule.
+// second, it lists only examples of each rule, the errors first.
 enum { MOST_UNCOUNTED = 5, MOST_LISTED = 20, EXAMPLES = 3 };
 
 uint32_t checkup_count(const Checkup *checkup, Severity severity) {
@@ -87,6 +87,25 @@ static void print_summary(Report *report, const Checkup *checkup) {
   text_print(&report->text, "\n");
 }
 
+// Returns how many it left out.
+static uint32_t print_examples(Report *report, const Checkup *checkup, RuleCounts counts,
+                               Severity severity) {
+  uint32_t left_out = 0;
+  for (uint32_t i = 0; i < checkup->functions.count; i++) {
+    const CheckedFunction *checked = &checkup->functions.items[i];
+    for (uint32_t k = 0; k < checked->findings.count; k++) {
+      const Finding *finding = &checked->findings.items[k];
+      if (finding->severity != severity)
+        continue;
+      if (finding->kind == FINDING_EXCESS || tally_find(counts, finding)->shown++ < EXAMPLES)
+        report_finding(report, checked->function, finding);
+      else
+        left_out++;
+    }
+  }
+  return left_out;
+}
+
 static void print_findings(Report *report, const Checkup *checkup, RuleCounts counts) {
   uint32_t total = checkup_count(checkup, SEVERITY_WARNING), left_out = 0;
   for (uint32_t i = 0; i < checkup->functions.count; i++)
@@ -94,16 +113,12 @@ static void print_findings(Report *report, const Checkup *checkup, RuleCounts co
   if (total > MOST_UNCOUNTED)
     tally_print(report, counts);
   bool lists_all = checkup->lists_all || total <= MOST_LISTED;
+  for (int severity = SEVERITY_ERROR; !lists_all && severity >= SEVERITY_NOTE; severity--)
+    left_out += print_examples(report, checkup, counts, (Severity)severity);
   for (uint32_t i = 0; i < checkup->functions.count; i++) {
     const CheckedFunction *checked = &checkup->functions.items[i];
-    for (uint32_t k = 0; k < checked->findings.count; k++) {
-      const Finding *finding = &checked->findings.items[k];
-      if (lists_all || finding->kind == FINDING_EXCESS ||
-          tally_find(counts, finding)->shown++ < EXAMPLES)
-        report_finding(report, checked->function, finding);
-      else
-        left_out++;
-    }
+    for (uint32_t k = 0; lists_all && k < checked->findings.count; k++)
+      report_finding(report, checked->function, &checked->findings.items[k]);
     for (uint32_t k = 0; k < checked->differences.count; k++)
       print_difference(report, checkup, checked->function, &checked->differences.items[k]);
   }
