@@ -1,5 +1,6 @@
 #include "analysis/answers/costs.h"
 
+#include "analysis/measured_compare.h"
 #include "support/names.h"
 
 #include <stdlib.h>
@@ -62,7 +63,7 @@ static LineCost *line_of(Ledger *ledger, const Instruction *instruction) {
   Arena *arena = ledger->places.arena;
   const Location *source = instruction->source;
   const char *key = source ? arena_format(arena, "%u %s", source->line, source->file) : "";
-  if (names_find(&ledger->places, key) == NONE) {
+  if (!ledger->lines.count || names_find(&ledger->places, key) == NONE) {
     names_set(&ledger->places, key, ledger->lines.count);
     APPEND(arena, &ledger->lines,
            (LineCost){.line = source ? (Location){source->file, source->line, 0} : (Location){0}});
@@ -76,6 +77,8 @@ static LineCost *line_of(Ledger *ledger, const Instruction *instruction) {
 
 static int compare_lines(const void *first, const void *second) {
   const LineCost *a = first, *b = second;
+  if (a->measured != b->measured)
+    return a->measured > b->measured ? -1 : 1;
   if (a->idle != b->idle)
     return b->idle - a->idle;
   if (a->clocks != b->clocks)
@@ -104,6 +107,8 @@ static LineCosts charge_lines(Arena *arena, const Stretch *stretch, const int32_
     if (instruction->opcode->kind == KIND_NONE && charge->issue->cost.ready == ready)
       continue;
     LineCost *line = line_of(&ledger, instruction);
+    line->is_measured = stretch->agreement != NULL;
+    line->measured += line->is_measured ? stretch->agreement->instructions[i].measured : 0;
     line->clocks += charge->issue->cost.ready - ready;
     line->stalled += charge->cause == STALL_MATRIX_PIPE ? 0 : charge->clocks;
     line->idle += stretch->timeline.matrix_clocks ? charge->exposed + shares[i] : 0;

@@ -20,6 +20,8 @@ typedef struct LineCost {
   uint32_t conflicts; // LDS accesses that have them
   uint32_t degree;    // of the worst
   uint32_t spills;
+  bool is_measured;
+  double measured; // its clocks in a thread trace
 } LineCost;
 
 typedef LIST(LineCost) LineCosts;

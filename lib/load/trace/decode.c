@@ -223,6 +223,19 @@ static uint32_t find_target(const Code *code, const Row *row, const Statement *s
   return code->has_addresses ? TARGET_NONE : TARGET_UNKNOWN;
 }
 
+// From "FILE:LINE". NULL for anything else.
+static const Location *parse_source(Arena *arena, const char *text) {
+  const char *colon = text ? strrchr(text, ':') : NULL;
+  if (!colon || !isdigit((unsigned char)colon[1]))
+    return NULL;
+  char *end;
+  unsigned long line = strtoul(colon + 1, &end, 10);
+  if (*end || !line || line > INT32_MAX)
+    return NULL;
+  Location source = {arena_string(arena, text, (size_t)(colon - text)), (uint32_t)line, 0};
+  return COPY(arena, Location, &source, 1);
+}
+
 static bool take_statements(Arena *arena, Assembler *assembler, const uint32_t *statement_of,
                             const char *cpu, Decoded *decoded) {
   const Code *code = decoded->code;
@@ -242,6 +255,7 @@ static bool take_statements(Arena *arena, Assembler *assembler, const uint32_t *
       instruction.operands = COPY(arena, Operand, instruction.operands, instruction.operand_count);
     instruction.id = i;
     instruction.location = code_location(code, &rows[i]);
+    instruction.source = parse_source(arena, rows[i].source);
     decoded->function->instructions.items[i] = instruction;
     decoded->targets[i] =
         statement->instruction.opcode ? find_target(code, &rows[i], statement) : TARGET_NONE;

@@ -15,12 +15,13 @@ json_t *answers_json_lines(Arena *arena, LineCosts lines) {
   json_t *array = json_array();
   for (uint32_t i = 0; i < lines.count; i++) {
     const LineCost *cost = &lines.items[i];
-    json_array_append_new(array, json_pack("{so si si si si si si si}", "source",
-                                           report_json_location(arena, cost->line), "instructions",
-                                           (int)cost->instructions, "clocks", cost->clocks,
-                                           "stalled", cost->stalled, "idle", cost->idle,
-                                           "conflicts", (int)cost->conflicts, "degree",
-                                           (int)cost->degree, "spills", (int)cost->spills));
+    json_array_append_new(
+        array,
+        json_pack("{so si si si si si si si so*}", "source",
+                  report_json_location(arena, cost->line), "instructions", (int)cost->instructions,
+                  "clocks", cost->clocks, "stalled", cost->stalled, "idle", cost->idle, "conflicts",
+                  (int)cost->conflicts, "degree", (int)cost->degree, "spills", (int)cost->spills,
+                  "measured", cost->is_measured ? json_real(cost->measured) : NULL));
   }
   return array;
 }

@@ -23,18 +23,21 @@ static void print_line(Report *report, const LineCost *cost, const char *name) {
   if (cost->spills)
     text_print(&more, "; %u %s", cost->spills,
                cost->spills == 1 ? "spill or reload" : "spills and reloads");
-  report_wrapped(report, LABEL, REPORT_COLUMNS / 2, "%5d %7d %8d %13u  %s%s", cost->idle,
-                 cost->clocks, cost->stalled, cost->instructions, name, text_string(&more));
+  const char *measured =
+      cost->is_measured ? arena_format(more.arena, "%8.0f  ", cost->measured) : "";
+  report_wrapped(report, LABEL, REPORT_COLUMNS / 2, "%s%5d %7d %8d %13u  %s%s", measured,
+                 cost->idle, cost->clocks, cost->stalled, cost->instructions, name,
+                 text_string(&more));
 }
 
 void answers_print_lines(Report *report, LineCosts lines) {
   Arena *arena = report->text.arena;
   if (!lines.count)
     return;
-  report_wrapped(
-      report, LABEL, VALUE, "%s",
-      report_styled(report, STYLE_FAINT, " idle  clocks  stalled  instructions  source"));
-  LineCost rest = {0};
+  LineCost rest = {.is_measured = lines.items[0].is_measured};
+  const char *heading = arena_format(arena, "%s idle  clocks  stalled  instructions  source",
+                                     rest.is_measured ? "measured  " : "");
+  report_wrapped(report, LABEL, VALUE, "%s", report_styled(report, STYLE_FAINT, heading));
   uint32_t folded = 0;
   for (uint32_t i = 0; i < lines.count; i++) {
     const LineCost *cost = &lines.items[i];
@@ -43,6 +46,7 @@ void answers_print_lines(Report *report, LineCosts lines) {
       continue;
     }
     folded++;
+    rest.measured += cost->measured;
     rest.idle += cost->idle;
     rest.clocks += cost->clocks;
     rest.stalled += cost->stalled;

@@ -128,12 +128,15 @@ function showCosts() {
   showSection("kinds", "Other instructions", "while the matrix pipe is idle",
     table(["Kind", "Instructions", "Idle"], Object.entries(region.other ?? {})
       .filter(([, kind]) => kind.idle).map(([name, kind]) => [name, kind.instructions, kind.idle])));
+  const traced = cell => region.measured ? [cell] : [];
   showSection("lines", "Source lines", "",
-    table(["Line", "Idle", "Clocks", "Stalled", "Instructions", "Conflicts", "Spills"],
+    table(["Line", ...traced("Measured"), "Idle", "Clocks", "Stalled", "Instructions", "Conflicts",
+           "Spills"],
       (region.lines ?? []).map(line => {
         const name = line.source && `${line.source.file.split("/").at(-1)}:${line.source.line}`;
         const members = region.nodes.flatMap((node, index) => node.source === name ? [index] : []);
         return [link(name ?? "(no line)", () => pickSet(name ?? "With no line", members)),
-                line.idle, line.clocks, line.stalled, line.instructions, line.conflicts, line.spills];
+                ...traced(Math.round(line.measured)), line.idle, line.clocks, line.stalled,
+                line.instructions, line.conflicts, line.spills];
       })));
 }
