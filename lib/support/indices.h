@@ -18,6 +18,8 @@ static inline void indices_sort(IndexList list) {
 
 // The place of a member of a sorted list.
 static inline uint32_t indices_find(IndexList list, uint32_t member) {
+  if (!list.count)
+    return NONE;
   const uint32_t *at = bsearch(&member, list.items, list.count, sizeof member, indices_compare);
   return (uint32_t)(at - list.items);
 }

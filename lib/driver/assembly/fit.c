@@ -35,8 +35,8 @@ typedef struct Join {
 // False if the later wait is for an operation between the two.
 static bool find_join(WaitEncoding encoding, InstructionList code, uint32_t later, Join *join) {
   WaitCounts own = code.items[later].wait;
-  uint32_t earlier = later;
-  while (earlier-- > 0 && !code.items[earlier].wait.counters) {
+  uint32_t earlier = later - 1;
+  for (; earlier != NONE && !code.items[earlier].wait.counters; earlier--) {
     uint32_t raised = effects_of(encoding, &code.items[earlier]).counters & own.counters;
     for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
       if (raised >> counter & 1 && !own.count[counter]--)
@@ -81,8 +81,8 @@ static void shorten(const Padder *padder, Flow *flow, FlowPoint start, uint32_t 
       InstructionList shorter = joined(padder, scratch, *code, join);
       tried += code->count;
       if (shorter.count < code->count && run(flow, start, shorter)) {
-        memcpy(code->items, shorter.items, shorter.count * sizeof(Instruction));
-        code->count = shorter.count;
+        for (code->count = 0; code->count < shorter.count; code->count++)
+          code->items[code->count] = shorter.items[code->count];
       }
       arena_destroy(scratch);
     }

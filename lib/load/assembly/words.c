@@ -116,9 +116,11 @@ static void add(Sweep *sweep, Entry entry, Extent extent) {
 static uint64_t run_end(const Sweep *sweep, uint32_t index, uint64_t offset) {
   Extent first = extent_of(sweep, index);
   uint64_t end = first.offset + first.size;
-  while (++index < sweep->old->entries.count && end < offset + LONGEST_INSTRUCTION &&
-         is_number(&sweep->old->entries.items[index]) && !sweep->marks[index] &&
-         extent_of(sweep, index).section == first.section && extent_of(sweep, index).offset == end)
+  for (index++;
+       index < sweep->old->entries.count && end < offset + LONGEST_INSTRUCTION &&
+       is_number(&sweep->old->entries.items[index]) && !sweep->marks[index] &&
+       extent_of(sweep, index).section == first.section && extent_of(sweep, index).offset == end;
+       index++)
     end += extent_of(sweep, index).size;
   return end;
 }

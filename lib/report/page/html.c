@@ -29,12 +29,14 @@ static uint32_t node_of(const Scene *scene, const Instruction *instruction) {
 static json_t *pack_node(Arena *arena, const Scene *scene, const Issue *issue) {
   const Instruction *instruction = issue->instruction;
   bool is_final = scene->region->cell_count <= CELL_FIRST_VIRTUAL;
-  const Location *source = is_final ? instruction->source : &instruction->location;
-  bool has_source = source && source->file && source->line;
+  Location source = instruction->source ? *instruction->source : (Location){0};
+  if (!is_final)
+    source = instruction->location;
+  bool has_source = source.file && source.line;
   return json_pack("[oiiiio]", report_json_string(arena, instruction_describe(arena, instruction)),
                    instruction->opcode->kind, issue->timing.issue, issue->timing.occupancy,
                    is_final ? (int)instruction->location.line : 0,
-                   report_json_string(arena, has_source ? location_brief(arena, *source) : NULL));
+                   report_json_string(arena, has_source ? location_brief(arena, source) : NULL));
 }
 
 static json_t *pack_nodes(Arena *arena, const Scene *scene) {

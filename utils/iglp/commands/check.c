@@ -130,8 +130,9 @@ static bool add_assembly(Checker *checker, const Assembly *assembly) {
   Request request;
   if (!command_request_for(invocation, assembly, &request))
     return false;
-  const Assembly *original = NULL;
-  if (invocation->own[OWN_AGAINST] && !(original = load_original(invocation, assembly)))
+  const Assembly *original =
+      invocation->own[OWN_AGAINST] ? load_original(invocation, assembly) : NULL;
+  if (invocation->own[OWN_AGAINST] && !original)
     return false;
   uint32_t cautious = invocation->own[OWN_CAUTIOUS] ? CHECK_CAUTIOUS : 0;
   FindingList *findings =

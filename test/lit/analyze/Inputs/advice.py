@@ -10,5 +10,6 @@ assert len(changes) <= 3 and changes == sorted(changes, key=lambda change: chang
 change = next(change for change in changes if change["name"] == name)
 old, new = (next(loop for loop in each["loops"] if loop["hot"]) for each in (before, after))
 made = new["clocks"] * old["matrix_clocks"] / new["matrix_clocks"]
-assert change["clocks"] < old["clocks"] and abs(change["clocks"] - made) <= made / 50, (change, made)
+assert change["clocks"] < old["clocks"], change
+assert abs(change["clocks"] - made) <= made / 50, (change, made)
 print(change["how"])

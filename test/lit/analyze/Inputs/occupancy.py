@@ -16,8 +16,9 @@ def kernel(index, choose, has_agprs, granules):
     text = "\\0A".join(move.format(register) for register, move in moves.items())
     clobbers = ",".join(f"~{{{register}}}" for register in moves)
     lanes = choose.choice([64, 128, 256])
+    size = choose.choice([1, 4, 8, 12, 16, 32, 48]) * granules
     return f"""
-@lds{index} = addrspace(3) global [{choose.choice([1, 4, 8, 12, 16, 32, 48]) * granules} x i8] poison
+@lds{index} = addrspace(3) global [{size} x i8] poison
 define amdgpu_kernel void @k{index}() "amdgpu-flat-work-group-size"="{lanes},{lanes}" {{
   store volatile i8 0, ptr addrspace(3) @lds{index}
   call void asm sideeffect "{text}", "{clobbers}"()
