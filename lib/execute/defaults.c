@@ -84,9 +84,9 @@ static Score choose_scale(Search *search) {
   return best;
 }
 
-// Counts of splits, flags and offsets are often 1 or 0.
+// Counts of splits, flags and offsets are often 1 or 0. Or a size must be larger than the others.
 static void vary(Search *search, uint32_t buffer, Setting *setting, Score *best) {
-  const uint32_t values[] = {1, 0, 1 << 20};
+  const uint32_t values[] = {1, 0, setting->uses & USE_BOUND ? 512 : 1 << 20};
   for (size_t i = 0; i < COUNT_OF(values) && !best->is_enough && search->steps_left > 0 &&
                      setting_is_open(search->world, buffer, setting);
        i++) {
@@ -126,6 +126,7 @@ static Score vary_each(Search *search) {
 }
 
 static void forget_choices(World *world) {
+  world->has_short_strides = false;
   for (uint32_t i = 0; i < world->buffers.count; i++) {
     Buffer *buffer = world->buffers.items[i];
     buffer->whole.is_chosen = false;
@@ -144,6 +145,7 @@ static Score choose_values(Search *search) {
   if (plain.is_enough)
     return plain;
   search->steps_left = STEPS_OF_THE_SEARCH;
+  world->has_short_strides = plain.has_faults; // a product of three may have left its buffer
   if (!vary_each(search).is_enough) {
     world->scale = USUAL_SCALE;
     vary_each(search);

@@ -29,7 +29,7 @@ enum {
   LIMIT_TRACE_RECORDS = 100 * 1000 * 1000,   // of a dispatch's wave files
   LIMIT_TRACE_LOOPS = 4096,
   LIMIT_TRACE_LISTED = 20000,        // instructions of a path that a report lists one by one
-  LIMIT_RUN_STEPS = 5 * 1000 * 1000, // instructions of all the waves of a workgroup
+  LIMIT_RUN_STEPS = 2 * 1000 * 1000, // instructions of all the waves of a workgroup
   LIMIT_RUN_STORED_WORDS = 2 * 1024 * 1024,
   LIMIT_RUN_THREADS = 1024,
   LIMIT_RUN_SCRATCH_BYTES = 256 * 1024, // of a lane

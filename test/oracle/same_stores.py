@@ -28,9 +28,10 @@ def read_kernel(options, kernel):
 
 
 def faults(options, *arguments):
-    """What keeps the runs from being passes, as messages by kernel and kind."""
+    """What keeps the runs from being passes, by kernel and kind. A weak wait is of one kind."""
     report = run([options.iglp, "run", "--format=json", *arguments], None, (0, 1)).stdout
-    return {(kernel["name"], finding["kind"]): f"{finding['kind']}: {finding['message']}"
+    return {(kernel["name"], finding["kind"].replace("late", "race")):
+            f"{finding['kind']}: {finding['message']}"
             for kernel in json.loads(report)["functions"] for finding in kernel["findings"]
             if finding["severity"] == "error"}
 
@@ -55,7 +56,7 @@ def try_kernel(options, kernel):
         except Failure as failure:
             return [("skipped", f"plain {failure}")]
         own = faults(options, plain, "--against", plain, "--values-only")
-        failed = [message for (_, kind), message in own.items() if kind not in ("race", "late")]
+        failed = [message for (_, kind), message in own.items() if kind != "race"]
         if len(failed) == plain.read_text().count(".end_amdhsa_kernel"):
             return [("skipped", f"plain code fails: {failed[0]}")]
         outcomes = [("compared", ""), *[("faulty", message) for message in own.values()][:1]]

@@ -76,11 +76,11 @@ void world_note(World *world, uint32_t index, uint32_t word, const uint8_t *uses
   }
 }
 
-// Strides that are 16 times different primes keep a tile's elements apart in memory.
-static uint32_t stride_for(uint32_t word) {
+// Strides that are multiples of different primes keep a tile's elements apart in memory.
+static uint32_t stride_for(const World *world, uint32_t word) {
   static const uint16_t primes[] = {257, 263, 269, 271, 277, 281, 283, 293, 307, 311, 313,
                                     317, 331, 337, 347, 349, 353, 359, 367, 373, 379};
-  return 16U * primes[word % COUNT_OF(primes)];
+  return (world->has_short_strides ? 1U : 16U) * primes[word % COUNT_OF(primes)];
 }
 
 static uint32_t default_for(const World *world, const Setting *setting, uint32_t word) {
@@ -95,7 +95,7 @@ static uint32_t default_for(const World *world, const Setting *setting, uint32_t
     return MAXIMUM(world->scale, WIDE_ENOUGH);
   return setting->uses & (USE_HIGH | USE_POINTER) && !(setting->uses & USE_INDEX)
              ? 0
-             : stride_for(word);
+             : stride_for(world, word);
 }
 
 static uint32_t record_word(const World *world, const Setting *words, uint32_t word) {

@@ -31,6 +31,7 @@ typedef struct World {
   LIST(Buffer *) buffers;
   uint32_t scale; // the value of what ends a loop
   uint32_t shape[3], workgroup_id[3];
+  bool has_short_strides;
   bool is_wild; // its data
   bool learns;  // a word that has been read may still get further uses, and so another value
 } World;
