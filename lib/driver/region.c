@@ -13,7 +13,7 @@
 #define PIPELINE_CLASSES (CLASS_MFMA | CLASS_VMEM | CLASS_DS | CLASS_TRANS)
 
 // A function's work grows with its size, as the compiler's own does, and no faster.
-static uint64_t work_for(const Region *region, const Request *request, bool automatic) {
+uint64_t region_work(const Region *region, const Request *request, bool automatic) {
   Allowance allowance = automatic ? heuristics.for_auto : heuristics.for_hints;
   uint64_t trip = MAXIMUM(region->count + region->rest_of_trip_count, allowance.trip);
   return (uint64_t)allowance.work * request->effort * region->count * allowance.trip / trip;
@@ -176,7 +176,7 @@ RegionResult region_schedule_briefed(Arena *arena, const Region *region, const R
   Candidate baseline = search_judge(search, result.baseline);
   Schedule schedule = {.best = baseline};
   search->earlier = brief.earlier;
-  uint64_t work = work_for(region, request, automatic) >> (asked ? 0 : brief.rarity);
+  uint64_t work = region_work(region, request, automatic) >> (asked ? 0 : brief.rarity);
   work /= brief.earlier ? heuristics.retry_share : 1;
   if (asked || (automatic && !brief.at_limit))
     schedule = solve(arena, search, plan, request, work);
@@ -216,7 +216,7 @@ const uint32_t *region_refine(Arena *arena, const Region *region, const Request 
   const uint32_t *input = order_identity(arena, region->count);
   Search *search = search_create(scratch, region, request->machine);
   uint64_t work =
-      work_for(region, request, request->choice == CHOICE_AUTO) / heuristics.refining_share >>
+      region_work(region, request, request->choice == CHOICE_AUTO) / heuristics.refining_share >>
       rarity;
   Candidate best = search_and_polish(search, &region->dag, search_judge(search, input), work);
   const uint32_t *order = COPY(arena, uint32_t, best.order, region->count);

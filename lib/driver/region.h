@@ -37,6 +37,10 @@ typedef struct RegionResult {
   Measure before, after;
   const Bound *final_bound; // of the code whose clocks those are, if that is final code; else NULL
   const char *pipeline;     // the order that `auto` chose, in the pipeline language; else NULL
+  // A rotated loop's region starts with so many nodes of the trip before. Its baseline is still the
+  // unrotated order, and so breaks the region's edges.
+  uint32_t deferred;
+  const struct RegionResult *unrotated; // NULL if it is not rotated
   VerdictList verdicts;
   StringList notes; // what was decided and why, a sentence each
 } RegionResult;
@@ -49,6 +53,9 @@ static inline bool region_is_ordered(const RegionResult *result) {
 // apply in either case. Warnings go to `diagnostics`.
 RegionResult region_schedule(Arena *arena, const Region *region, const Request *request,
                              bool chosen, Diagnostics *diagnostics);
+
+// For its search.
+uint64_t region_work(const Region *region, const Request *request, bool automatic);
 
 // What the driver knows of a region beyond the region itself.
 typedef struct Brief {

@@ -22,6 +22,7 @@ const OptionDescription option_descriptions[OPTION_COUNT] = {
     [OPTION_FORCE_PIPELINE] = {"force-pipeline", NULL, "keep a pipeline even where it spills"},
     [OPTION_KEEP_ACCUMULATORS] = {"keep-accumulators", NULL,
                                   "only reorder: move no value to AGPRs, and join no chains"},
+    [OPTION_NO_ROTATION] = {"no-rotation", NULL, "move no work into a loop's next trip"},
     [OPTION_WAVES] = {"waves", "N", "waves on a CU (default: as many as the kernel gets)"},
     [OPTION_WORKGROUP_SIZE] = {"workgroup-size", "THREADS",
                                "of the launch (default: what the kernel declares)"},
@@ -149,6 +150,7 @@ bool request_parse(Arena *arena, const Options *options, const char *cpu, Reques
       .strict = option_is_on(options->value[OPTION_STRICT]),
       .force_pipeline = option_is_on(options->value[OPTION_FORCE_PIPELINE]),
       .keep_accumulators = option_is_on(options->value[OPTION_KEEP_ACCUMULATORS]),
+      .no_rotation = option_is_on(options->value[OPTION_NO_ROTATION]),
   };
   return parse_machine(arena, options->value[OPTION_MACHINE], cpu, request, diagnostics) &&
          parse_choice(arena, options, request, diagnostics) &&

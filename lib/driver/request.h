@@ -29,6 +29,7 @@ typedef struct Request {
   bool keep_accumulators; // only reorder: move nothing to AGPRs, and join no chains
   bool estimates;     // the results' clocks are the search's: the caller has its own, or needs none
   bool only_hot_loop; // of assembly: the rest keeps its text
+  bool no_rotation;
 } Request;
 
 // Options as text. An option NAME is the tool's --NAME, the plugin's -iglp-NAME and the function
@@ -43,6 +44,7 @@ typedef enum Option {
   OPTION_STRICT,
   OPTION_FORCE_PIPELINE,
   OPTION_KEEP_ACCUMULATORS,
+  OPTION_NO_ROTATION,
   OPTION_WAVES,
   OPTION_WORKGROUP_SIZE,
   OPTION_LDS,

@@ -122,3 +122,51 @@ Function *edit_sinks(Arena *arena, const Function *function, SinkList sinks) {
   }
   return edited;
 }
+
+static IndexList redirected(Arena *arena, IndexList blocks, uint32_t from, uint32_t to) {
+  IndexList result = {0};
+  for (uint32_t i = 0; i < blocks.count; i++)
+    APPEND(arena, &result, blocks.items[i] == from ? to : blocks.items[i]);
+  return result;
+}
+
+// Appends a block with the trip's deferred instructions, or with the others and the branches.
+static void append_peeled(Arena *arena, Function *edited, const Rotation *rotation, bool deferred) {
+  const Replacement *trip = &rotation->trip;
+  Block loop = edited->blocks.items[rotation->block];
+  Block block = {loop.name, edited->instructions.count, .loop = NONE};
+  for (uint32_t i = trip->first; i < (deferred ? trip->end : loop.end); i++) {
+    Instruction instruction = edited->instructions.items[i];
+    if ((i < trip->end && instruction.id - trip->first < rotation->deferred) == deferred)
+      APPEND(arena, &edited->instructions, instruction);
+  }
+  block.end = edited->instructions.count;
+  APPEND(arena, &edited->blocks, block);
+}
+
+Function *edit_rotation(Arena *arena, const Function *function, const Rotation *rotation) {
+  Function *edited = COPY(arena, Function, function, 1);
+  uint32_t count = edited->instructions.capacity = function->instructions.count;
+  uint32_t prologue = edited->blocks.capacity = function->blocks.count, epilogue = prologue + 1;
+  edited->instructions.items = COPY(arena, Instruction, function->instructions.items, count);
+  edited->blocks.items = COPY(arena, Block, function->blocks.items, prologue);
+  memcpy(edited->instructions.items + rotation->trip.first, rotation->trip.code.items,
+         rotation->trip.code.count * sizeof(Instruction));
+  append_peeled(arena, edited, rotation, false);
+  append_peeled(arena, edited, rotation, true);
+
+  Block *blocks = edited->blocks.items, *loop = &blocks[rotation->block];
+  uint32_t exit = loop->successors.items[loop->successors.items[0] == rotation->block];
+  for (Block *block = blocks; block < blocks + prologue; block++) {
+    block->successors = block == loop
+                            ? redirected(arena, block->successors, exit, epilogue)
+                            : redirected(arena, block->successors, rotation->block, prologue);
+    block->predecessors = (IndexList){0};
+  }
+  blocks[prologue].successors = loop->successors;
+  APPEND(arena, &blocks[epilogue].successors, exit);
+  for (uint32_t b = 0; b <= epilogue; b++)
+    for (uint32_t i = 0; i < blocks[b].successors.count; i++)
+      APPEND(arena, &blocks[blocks[b].successors.items[i]].predecessors, b);
+  return edited;
+}

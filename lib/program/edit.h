@@ -43,10 +43,18 @@ typedef struct Sink {
 // In the order in which they will stand.
 typedef LIST(Sink) SinkList;
 
+// A loop of one block, whose last `deferred` instructions above its branches go to its top. Copies
+// of the others and of the branches then run before the loop, and copies of these after it.
+typedef struct Rotation {
+  uint32_t block, deferred;
+  Replacement trip; // of all but the branches; its ids are positions in the rotated loop
+} Rotation;
+
 // Ids and positions are those of the function before any of the edits.
 typedef struct EditScript {
   ReplacementList replacements; // they do not overlap
   RegisterEdits registers;      // made after the replacements
+  LIST(Rotation) rotations;     // made after those
   SinkList sinks;               // made last
 } EditScript;
 
@@ -57,5 +65,7 @@ Instruction edit_new_instruction(Arena *arena, Operation operation, const int64_
 // The function as the edits would leave it. Its instructions keep their ids.
 Function *edit_registers(Arena *arena, const Function *function, const RegisterEdits *edits);
 Function *edit_sinks(Arena *arena, const Function *function, SinkList sinks);
+// The two new blocks come last, so that no position changes. They belong to no loop.
+Function *edit_rotation(Arena *arena, const Function *function, const Rotation *rotation);
 
 #endif

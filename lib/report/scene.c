@@ -42,6 +42,10 @@ Scene scene_from_result(Arena *arena, const RegionResult *result) {
     track->timeline = trip_timeline(arena, view.model, region, track->order);
     track->pressure = pressure_profile(arena, &values, track->order);
   }
+  if (result->unrotated) {
+    values = values_find(scratch, result->unrotated->region);
+    scene.tracks[0].pressure = pressure_profile(arena, &values, result->unrotated->baseline);
+  }
   scene.bound =
       result->final_bound ? *result->final_bound : bound_of_region(scratch, view.model, region);
   arena_destroy(scratch);

@@ -40,6 +40,11 @@ typedef struct Heuristics {
   // How the best order is polished.
   uint32_t longest_move_bits, anywhere_one_in, neighbourhood;
 
+  // How a loop is rotated.
+  uint32_t rotation_share, cut_share, least_deferred_share, covering_cuts, staged_cuts,
+      cut_gap_share;
+  int32_t promising_percent, rotation_gain_share;
+
   // What is tried when a function does not fit its registers.
   int32_t margin_step;
   int tightenings;
@@ -110,6 +115,21 @@ static const Heuristics heuristics = {
     // Most moves start within a few places of a stall. The rest keep the order from getting stuck.
     .anywhere_one_in = 4,
     .neighbourhood = 4,
+
+    // A rotated loop starts from a good order, and each cut needs only a few rounds to show its
+    // worth.
+    .rotation_share = 2,
+    .cut_share = 16,
+    // Fewer products than this share of a trip's do not cover a barrier and the first reads.
+    .least_deferred_share = 16,
+    .covering_cuts = 3,
+    // A softmax is cut at its end, and at each quarter above that.
+    .staged_cuts = 4,
+    // Cuts that are nearer than this share of the trip's instructions give much the same.
+    .cut_gap_share = 16,
+    .promising_percent = 5,
+    // It doubles the loop's code, so it must gain this share of the clocks.
+    .rotation_gain_share = 64,
 
     // Registers to give up at each try: they are handed out in blocks of eight.
     .margin_step = 8,

@@ -45,6 +45,8 @@ static uint32_t look(Scheduler *scheduler, uint32_t open) {
     if (node == NONE)
       continue;
     Prospect cost = timer_peek(scheduler->timer, node);
+    // Else any other work would always seem to be ready a slot sooner, and starve the pipe.
+    cost.issue -= kind == KIND_MATRIX ? cost.wait_slot : 0;
     int64_t price = price_at(scheduler, node, cost.issue);
     if (price < scheduler->offers[kind].price)
       scheduler->offers[kind] = (Offer){node, cost.issue, price};

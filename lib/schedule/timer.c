@@ -71,7 +71,7 @@ static Prospect prospect_of(const Region *region, Cost cost) {
   bool blamed =
       cost.blocker >= region->instructions && cost.blocker < region->instructions + region->count;
   return (Prospect){cost.issue, cost.stall == STALL_NONE,
-                    blamed ? (uint32_t)(cost.blocker - region->instructions) : NONE};
+                    blamed ? (uint32_t)(cost.blocker - region->instructions) : NONE, 0};
 }
 
 Prospect timer_peek(const Timer *timer, uint32_t node) {

@@ -99,12 +99,17 @@ void apply(Host *host, const EditScript *script) {
       host->intervals->removeInterval(stale);
     host->intervals->createAndComputeVirtRegInterval(stale);
   }
+  if (script->rotations.count)
+    rotate(*host, {script->rotations.items, script->rotations.count});
 }
 
 void suggest_vgprs(Host *host, const uint32_t *first_vgprs) {
   llvm::MachineRegisterInfo &uses = host->function.getRegInfo();
   const llvm::TargetRegisterInfo &registers = *uses.getTargetRegisterInfo();
-  for (auto [index, virtual_register] : llvm::enumerate(host->registers)) {
+  auto all = host->offshoots;
+  for (auto [index, virtual_register] : llvm::enumerate(host->registers))
+    all.emplace_back(index, virtual_register);
+  for (auto [index, virtual_register] : all) {
     if (first_vgprs[index] == no_index)
       continue;
     llvm::MCRegister first = host->names.register_class("VGPR_32")->getRegister(first_vgprs[index]);

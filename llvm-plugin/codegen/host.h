@@ -91,6 +91,8 @@ struct Host {
   // Of the latest snapshot.
   std::vector<llvm::MachineInstr *> instructions{}, hints{};
   std::vector<llvm::Register> registers{};
+  // Registers that were split off one of those, with its index.
+  std::vector<std::pair<uint32_t, llvm::Register>> offshoots{};
 };
 
 namespace iglp {
@@ -119,6 +121,9 @@ void replace(Host &host, const Replacement &replacement);
 void erase_hints(Host *host);
 void split_clusters(Host *host);
 void unpin(llvm::MachineFunction &function, const Names &names);
+
+// rotate.cpp
+void rotate(Host &host, llvm::ArrayRef<Rotation> rotations);
 
 // edit.cpp
 void apply(Host *host, const EditScript *script);

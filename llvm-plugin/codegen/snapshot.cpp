@@ -321,6 +321,7 @@ Function *Snapshot::take() {
   host.instructions.clear();
   host.hints.clear();
   host.registers.clear();
+  host.offshoots.clear();
   function->name = string(source.getName());
   function->opcodes = NEW(arena, OpcodeTable, 1);
   function->opcodes->arena = arena;

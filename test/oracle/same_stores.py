@@ -6,7 +6,9 @@ llc's own code has a race or a late result, ours may have one too, but must stil
 """
 
 import argparse
+import bisect
 import collections
+import functools
 import json
 import re
 import sys
@@ -36,12 +38,50 @@ def faults(options, *arguments):
             if finding["severity"] == "error"}
 
 
+def arguments_for_trips(options, plain):
+    """For each number of trips that is asked for and can be had, the option that gives it."""
+    def first_kernel(*arguments):
+        report = run([options.iglp, "run", "--format=json", plain, *arguments], None, (0, 1)).stdout
+        return max(json.loads(report)["functions"], key=lambda kernel: kernel["steps"])
+
+    usual = first_kernel() if options.trips else {"arguments": []}
+    for argument in usual["arguments"]:
+        if argument["kind"] != "integer":
+            continue
+
+        def option(value):
+            return f"--arg={argument['argument']}={value}"
+
+        @functools.cache
+        def trips(value):
+            return first_kernel(option(value))["trips"] or 0
+
+        if trips(0) < (usual["trips"] or 0):
+            values = range(2 * int(argument["value"]))
+            least = {wanted: bisect.bisect_left(values, wanted, key=trips) for wanted in options.trips}
+            return [option(value) for wanted, value in least.items() if trips(value) == wanted]
+    return []
+
+
+def compare_trips(options, ours, plain):
+    outcomes = []
+    for argument in arguments_for_trips(options, plain):
+        own, found = (faults(options, code, "--against", plain, argument) for code in (plain, ours))
+        outcomes += [("trips", ""),
+                     *[("WRONG", f"{argument}: {found[key]}") for key in found if key not in own]]
+    return outcomes
+
+
 def build(options, way, ir, flags, plain, output):
+    """Returns whether a loop was rotated."""
     if way == "assembly":
         run([options.iglp, "schedule", plain, "--strategy=auto", "-o", output], None)
+        return False
     else:
         strategy = ["-iglp-strategy=auto"] * (way == "auto")
-        run([options.llc, *flags, "-load", options.plugin, *strategy, "-o", output], ir)
+        done = run([options.llc, *flags, "-load", options.plugin, *strategy, "-o", output,
+                    "-pass-remarks-analysis=iglp"], ir)
+        return " is rotated: " in done.stderr
 
 
 def try_kernel(options, kernel):
@@ -62,12 +102,14 @@ def try_kernel(options, kernel):
         outcomes = [("compared", ""), *[("faulty", message) for message in own.values()][:1]]
         for way in options.ways or WAYS:
             ours = folder / f"{way}.s"
-            build(options, way, ir, flags, plain, ours)
+            is_rotated = build(options, way, ir, flags, plain, ours)
             if ours.read_text() == plain.read_text():
                 continue
             outcomes.append((way, ""))
             found = faults(options, ours, "--against", plain)
             outcomes += [("WRONG", f"{way}: {found[key]}") for key in found if key not in own]
+            if is_rotated:
+                outcomes += [("rotated", ""), *compare_trips(options, ours, plain)]
         return outcomes
 
 
@@ -80,6 +122,8 @@ def main():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("kernels", nargs="+", type=kernels_of, help="such as gemm-gfx942.ll, 1-20")
     parser.add_argument("--way", dest="ways", action="append", choices=WAYS)
+    parser.add_argument("--trips", type=int, nargs="+", default=[],
+                        help="also run each rotated loop for so many trips")
     parser.add_argument("--build", type=Path, default=Path(__file__).parents[2] / "build")
     parser.add_argument("--clang", default="clang-22")
     parser.add_argument("--llc", default="llc-22")
@@ -97,7 +141,8 @@ def main():
                     print(f"{kernel}: {tally}: {message}", flush=True)
     changed = ", ".join(f"{total[way]} by {way}" for way in options.ways or WAYS)
     print(f"{total['compared']} compared, {total['WRONG']} wrong, {total['skipped']} skipped, "
-          f"{total['faulty']} with faults of their own; changed: {changed}")
+          f"{total['faulty']} with faults of their own; changed: {changed}; "
+          f"{total['rotated']} rotated, with {total['trips']} runs of set trips")
     return bool(total["WRONG"] or not total["compared"])
 
 

@@ -2,8 +2,8 @@
 #include "test/unit/support/harness.h"
 
 #include "registers/sinking.h"
-#include "verify/sinks.h"
-#include "verify/values.h"
+#include "verify/edits/sinks.h"
+#include "verify/edits/values.h"
 
 #include <string.h>
 

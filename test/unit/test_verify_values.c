@@ -2,7 +2,7 @@
 
 #include "support/random.h"
 #include "support/text.h"
-#include "verify/values.h"
+#include "verify/edits/values.h"
 
 #include <ctype.h>
 

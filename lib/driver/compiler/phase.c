@@ -3,7 +3,7 @@
 #include "dag/derive.h"
 #include "isa/operands.h"
 #include "machine/gpu.h"
-#include "verify/values.h"
+#include "verify/edits/values.h"
 
 #include <string.h>
 

@@ -3,6 +3,7 @@
 // code stands. The first proposal may be followed by a tight one, for more waves.
 #include "driver/compiler/draft/agprs.h"
 #include "driver/compiler/draft/gains.h"
+#include "driver/compiler/draft/rotate.h"
 #include "driver/compiler/draft/vgprs.h"
 #include "driver/compiler/draft/waves.h"
 #include "driver/compiler/markers.h"
@@ -17,10 +18,15 @@ typedef struct Scheduling {
   Draft *draft;           // of the latest proposal
   Draft *roomy;           // the first, once one for more waves has been tried
   const char *more_waves; // what that one gains, if it is kept
+  uint32_t next_waves; // the occupancy to try next, or 0
   uint32_t proposals;
   const char *first_harm;
   Rival rival;
 } Scheduling;
+
+static const uint32_t *unrotated_order(const RegionResult *result) {
+  return (result->unrotated ? result->unrotated : result)->order;
+}
 
 static void gather(void *self, Proposal *proposal) {
   Scheduling *scheduling = self;
@@ -32,7 +38,7 @@ static void gather(void *self, Proposal *proposal) {
     if (k < former->proposal->tasks.count &&
         former->proposal->tasks.items[k].span->first == proposal->tasks.items[i].span->first &&
         former->proposal->tasks.items[k].span->end == proposal->tasks.items[i].span->end)
-      proposal->tasks.items[i].brief.earlier = former->proposal->results.items[k++].order;
+      proposal->tasks.items[i].brief.earlier = unrotated_order(&former->proposal->results.items[k++]);
   if (proposal->request->choice == CHOICE_AUTO)
     gains_survey(scheduling->draft);
   scheduling->proposals += !scheduling->budget.tight;
@@ -50,15 +56,21 @@ static bool changes_code(const Proposal *proposal) {
 }
 
 static void write_script(void *self, Proposal *proposal) {
-  Draft *draft = ((Scheduling *)self)->draft;
+  Scheduling *scheduling = self;
+  Draft *draft = scheduling->draft;
   if (proposal->request->choice == CHOICE_AUTO)
     gains_judge(draft);
   if (changes_code(proposal))
     vgprs_fit(draft);
+  // Rotation takes the registers that another wave would need.
+  bool is_first = !scheduling->roomy && scheduling->proposals == 1;
+  scheduling->next_waves = is_first ? waves_worth_trying(draft) : 0;
+  if (draft->budget.rotates)
+    rotate_loops(draft);
   for (uint32_t i = 0; i < proposal->tasks.count; i++) {
     Task task = proposal->tasks.items[i];
     const RegionResult *result = &proposal->results.items[i];
-    if (task.region->count && region_is_ordered(result))
+    if (task.region->count && region_is_ordered(result) && !result->deferred)
       APPEND(proposal->arena, &proposal->script.replacements,
              markers_around(
                  proposal->arena,
@@ -149,6 +161,20 @@ static Ruling verify_harmless(Scheduling *scheduling, const Proposal *proposal) 
   return commit;
 }
 
+// Rotation is the first thing to give up, and does not count as one of the proposals.
+static Ruling verify_rotated(Scheduling *scheduling, const Proposal *proposal) {
+  const Scheduling before = *scheduling;
+  Ruling ruling = verify_harmless(scheduling, proposal);
+  if (ruling.decision == DECISION_COMMIT || scheduling->rival.inside)
+    return ruling;
+  scheduling->budget = before.budget;
+  scheduling->budget.rotates = false;
+  scheduling->first_harm = before.first_harm;
+  scheduling->proposals--;
+  phase_note(scheduling->compile, "no loop is rotated: in a trial, that cost registers");
+  return (Ruling){.decision = DECISION_RETRY};
+}
+
 // A tight proposal gets one trial, in which it must reach its waves.
 static Ruling verify_tight(Scheduling *scheduling, const Proposal *proposal) {
   Compile *compile = scheduling->compile;
@@ -177,12 +203,12 @@ static Ruling verify(void *self, const Proposal *proposal) {
   Scheduling *scheduling = self;
   if (scheduling->budget.tight)
     return verify_tight(scheduling, proposal);
-  bool is_first = !scheduling->roomy && scheduling->proposals == 1;
-  uint32_t waves = is_first ? waves_worth_trying(scheduling->draft) : 0;
-  if (!waves)
-    return verify_harmless(scheduling, proposal);
+  if (scheduling->roomy || !scheduling->next_waves || !gains_are_left(scheduling->draft))
+    return proposal->script.rotations.count ? verify_rotated(scheduling, proposal)
+                                            : verify_harmless(scheduling, proposal);
   scheduling->roomy = scheduling->draft;
-  scheduling->budget.waves = waves;
+  scheduling->budget.waves = scheduling->next_waves;
+  scheduling->budget.rotates = false;
   scheduling->budget.tight = true;
   return (Ruling){.decision = DECISION_RETRY};
 }
@@ -198,6 +224,7 @@ static void commit(void *self, Proposal *proposal) {
     phase_note(compile,
                "%u matrix results share their addend's register; keep-accumulators turns this off",
                proposal->script.registers.renames.count);
+  rotate_explain(scheduling->draft);
   vgprs_guide_allocator(scheduling->draft);
   agprs_relieve(scheduling->draft);
   if (scheduling->more_waves)
@@ -251,10 +278,11 @@ static void schedule(void *context) {
   if (!sink_waiting_values(compile, &rival))
     return;
   phase_snapshot(compile, compile->arena);
-  Scheduling scheduling = {.compile = compile,
-                           .former_ids = compile->calls->recall_ids(compile->host, compile->arena),
-                           .budget.edits = phase_may_edit(compile),
-                           .rival = rival};
+  Scheduling scheduling = {
+      .compile = compile,
+      .former_ids = compile->calls->recall_ids(compile->host, compile->arena),
+      .budget = {.edits = phase_may_edit(compile), .rotates = rotate_is_wanted(&compile->request)},
+      .rival = rival};
   compile->result.regions =
       driver_run(compile->arena, &compile->request, &backend, &scheduling, &compile->diagnostics);
   if (compile->subject.explained && compile->request.choice == CHOICE_AUTO)

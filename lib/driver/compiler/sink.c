@@ -4,8 +4,8 @@
 #include "machine/gpu.h"
 #include "registers/sinking.h"
 #include "schedule/search.h"
-#include "verify/sinks.h"
-#include "verify/values.h"
+#include "verify/edits/sinks.h"
+#include "verify/edits/values.h"
 
 typedef struct Sinking {
   Compile *compile;

@@ -374,7 +374,8 @@ static Prospect foresee(const Estimator *estimator, const Placed *placed) {
   int32_t clock = lone_issue_clock(estimator, placed, ready);
   bool unit_busy = clock == wave->clock ||
                    (clock > ready && estimator->uses->of[placed->node].unit >= GATE_MATRIX);
-  return (Prospect){clock, unit_busy, unit_busy ? NONE : placed->cause};
+  return (Prospect){clock, unit_busy, unit_busy ? NONE : placed->cause,
+                    placed->wait.counters ? estimator->uses->slot : 0};
 }
 
 Prospect estimator_peek(const Estimator *estimator, uint32_t node) {

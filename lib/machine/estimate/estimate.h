@@ -35,8 +35,9 @@ uint64_t estimator_work(const Estimator *estimator);
 
 typedef struct Prospect {
   int32_t issue;
-  bool unit_busy; // nothing holds it up that would not hold up any other of its kind
-  uint32_t cause; // the node that it waits for, or NONE
+  bool unit_busy;    // nothing holds it up that would not hold up any other of its kind
+  uint32_t cause;    // the node that it waits for, or NONE
+  int32_t wait_slot; // the clocks of a wait above it, which it takes however late it comes
 } Prospect;
 
 // Starts it at the top of a trip. In a loop, it has run the loaded order once before.

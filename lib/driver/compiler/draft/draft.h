@@ -12,6 +12,7 @@ typedef struct Budget {
   int32_t margin; // vector registers to leave free, beyond the usual share
   bool edits;     // it may join chains, and move values to AGPRs
   bool tight;     // the compiler's orders are for fewer waves, so any region may have to give way
+  bool rotates;
 } Budget;
 
 // A run of the whole CU on the tasks of one loop, each in one of these orders.

@@ -86,7 +86,7 @@ static bool needs_other_registers(const Function *function, int32_t vgprs, bool 
   return false;
 }
 
-void vgprs_fit(Draft *draft) {
+bool vgprs_fit(Draft *draft) {
   const Compile *compile = draft->compile;
   const Machine *machine = compile->request.machine;
   bool unified = gpu_figures(machine)->registers.unified;
@@ -102,15 +102,31 @@ void vgprs_fit(Draft *draft) {
   int32_t vgprs = limit.in[POOL_VGPR];
   if (needed > vgprs || (unified && limit.in[POOL_VECTOR] > vgprs) || !compile->subject.kernel ||
       needs_other_registers(draft->function, vgprs, unified))
-    return;
+    return true;
   // Beside separate AGPRs, LLVM needs a VGPR for copies between them. It takes the last one, and
   // trades that for a lower one only if the allocator has left one unused. So no limit is set.
   bool separate = !unified && gpu_figures(machine)->registers.agprs;
   vgprs -= separate;
   // The pressure misses results that must not overlap their sources, so only a packing shows room.
   bool roomy = 100 * needed <= heuristics.roomy_percent * vgprs && allocate(draft, vgprs);
-  if ((roomy || suggest_places(draft, vgprs)) && !separate)
-    draft->vgpr_limit = vgprs;
+  bool fits = roomy || suggest_places(draft, vgprs);
+  draft->vgpr_limit = fits && !separate ? vgprs : 0;
+  return fits;
+}
+
+bool vgprs_refit(Draft *draft, Function *function) {
+  Proposal no_tasks = {.arena = draft->arena};
+  Draft tried = *draft;
+  tried.proposal = &no_tasks;
+  tried.function = function;
+  tried.surroundings.liveness = liveness_compute(draft->arena, function);
+  tried.first_vgprs = NULL;
+  tried.vgpr_limit = 0;
+  if (!vgprs_fit(&tried))
+    return false;
+  tried.proposal = draft->proposal;
+  *draft = tried;
+  return true;
 }
 
 bool vgprs_are_ample(const Draft *draft, Harm tolerated) {

@@ -5,7 +5,11 @@
 #include "driver/compiler/draft/draft.h"
 
 // Finds a limit for the allocator and, near it, a packing. For that it may solve regions again.
-void vgprs_fit(Draft *draft);
+// False if it sought a VGPR for each value in vain.
+bool vgprs_fit(Draft *draft);
+
+// Gives the draft this function in place of its own, if that fits with its orders as they are.
+bool vgprs_refit(Draft *draft, Function *function);
 
 // Whether the function has so many registers to spare that the allocator cannot do worse than
 // `tolerated` with it.

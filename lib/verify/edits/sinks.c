@@ -1,7 +1,7 @@
 // Suppose that each cell of a pure instruction has one writer, which runs before its readers on
 // every path. A reader then sees the instruction's function of the latest sources, wherever the
 // instruction stands. So it is enough to show that for the old code and for the new.
-#include "verify/sinks.h"
+#include "verify/edits/sinks.h"
 
 #include "isa/print.h"
 #include "registers/liveness.h"

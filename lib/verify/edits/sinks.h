@@ -1,6 +1,6 @@
 // The checker of instructions that move to another block.
-#ifndef IGLP_VERIFY_SINKS_H
-#define IGLP_VERIFY_SINKS_H
+#ifndef IGLP_VERIFY_EDITS_SINKS_H
+#define IGLP_VERIFY_EDITS_SINKS_H
 
 #include "program/edit.h"
 

@@ -1,6 +1,6 @@
 // The checker of edits that go beyond reordering.
-#ifndef IGLP_VERIFY_VALUES_H
-#define IGLP_VERIFY_VALUES_H
+#ifndef IGLP_VERIFY_EDITS_VALUES_H
+#define IGLP_VERIFY_EDITS_VALUES_H
 
 #include "program/function.h"
 

@@ -1,7 +1,7 @@
 // Each read gives a claim: here, this cell of the edited function holds what that cell of the
 // original does. The claim is followed backwards along every path, through copies on either side,
 // until one instruction writes both cells or the original turns out to be undefined.
-#include "verify/values.h"
+#include "verify/edits/values.h"
 
 #include "isa/operands.h"
 #include "isa/print.h"

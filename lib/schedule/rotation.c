@@ -1,0 +1,238 @@
+#include "schedule/rotation.h"
+
+#include "dag/derive.h"
+#include "dag/effects.h"
+#include "schedule/polish.h"
+
+// A physical register would have to stay live from one block into another.
+static bool names_only_virtual(const Instruction *instruction) {
+  FOR_EACH_CELL (cell, instruction, OPERAND_READ | OPERAND_WRITE) {
+    bool is_state = cell == CELL_EXEC || cell == CELL_EXEC + 1 || cell == CELL_MODE;
+    if (cell < CELL_FIRST_VIRTUAL && (!is_state || cell_of->flags & OPERAND_WRITE))
+      return false;
+  }
+  return true;
+}
+
+// The nodes that can wait for the next trip, with all that depends on them.
+static const bool *find_deferrable(Arena *arena, const Region *region) {
+  bool *deferrable = NEW(arena, bool, region->count);
+  for (uint32_t node = region->count; node-- > 0;) {
+    const Instruction *instruction = &region->instructions[node];
+    Effects effects = effects_of(region->wait_encoding, instruction);
+    deferrable[node] = names_only_virtual(instruction) && !effects.pinned && !effects.ordered &&
+                       !effects.waits && !(effects.counters & region->counted_waits) &&
+                       !opcode_has(instruction->opcode, TRAIT_LOADS | TRAIT_STORES);
+    Neighbours successors = region->dag.successors[node];
+    for (uint32_t i = 0; i < successors.count; i++)
+      deferrable[node] &= deferrable[successors.edges[i].to];
+  }
+  return deferrable;
+}
+
+static const Word *live_at_cut(Arena *arena, const Rotated *rotated) {
+  const Region *region = rotated->region;
+  Word *live = COPY(arena, Word, region->live_out, bitset_words(region->cell_count));
+  for (uint32_t node = rotated->deferred; node-- > 0;) {
+    FOR_EACH_CELL (cell, &region->instructions[node], OPERAND_WRITE)
+      bitset_remove(live, cell);
+    FOR_EACH_CELL (cell, &region->instructions[node], OPERAND_READ)
+      bitset_add(live, cell);
+  }
+  return live;
+}
+
+// Each part keeps its edges. The host's facts hold within one trip, so the edges between the parts
+// come from their operands.
+static void link_parts(Arena *arena, const Region *old, const Rotated *rotated) {
+  Region *region = rotated->region;
+  const int32_t *nodes = order_positions(arena, rotated->origins, old->count);
+  region->disjoint = matrix_create(arena, old->count);
+  for (uint32_t node = 0; old->disjoint.rows && node < old->count; node++)
+    FOR_EACH_BIT (other, matrix_row(old->disjoint, node), old->disjoint.words)
+      bitset_add(matrix_row(region->disjoint, nodes[node]), nodes[other]);
+  EdgeList edges = {0}, derived = {0};
+  for (const Edge *edge = old->dag.edges.items; edge < old->dag.edges.items + old->dag.edges.count;
+       edge++)
+    if (nodes[edge->from] < nodes[edge->to])
+      APPEND(arena, &edges, (Edge){nodes[edge->from], nodes[edge->to], edge->kind});
+  derive_dependences(arena, region, &derived);
+  for (uint32_t i = 0; i < derived.count; i++)
+    if (derived.items[i].from < rotated->deferred && derived.items[i].to >= rotated->deferred)
+      APPEND(arena, &edges, derived.items[i]);
+  region->dag = dag_build(arena, region->count, edges);
+}
+
+// Defers what can be deferred from position `cut` of the order on.
+static Rotated rotate(Arena *arena, const Region *old, const uint32_t *order,
+                      const bool *deferrable, uint32_t cut) {
+  uint32_t *origins = NEW(arena, uint32_t, old->count), count = 0;
+  for (uint32_t i = cut; i < old->count; i++)
+    if (deferrable[order[i]])
+      origins[count++] = order[i];
+  Rotated rotated = {COPY(arena, Region, old, 1), count, origins, {0}};
+  for (uint32_t i = 0; i < old->count; i++)
+    if (i < cut || !deferrable[order[i]])
+      origins[count++] = order[i];
+  Instruction *instructions = NEW(arena, Instruction, count);
+  for (uint32_t node = 0; node < count; node++)
+    instructions[node] = old->instructions[origins[node]];
+  rotated.region->instructions = instructions;
+  rotated.region->hints = (HintList){0};
+  rotated.region->host_order = NULL;
+  rotated.region->live_out = live_at_cut(arena, &rotated);
+  link_parts(arena, old, &rotated);
+  return rotated;
+}
+
+static bool is_product(const Region *region, uint32_t node) {
+  return region->instructions[node].opcode->kind == KIND_MATRIX;
+}
+
+// The position of the first deferrable product that needs vector work on another product's result,
+// as attention's second product needs the softmax of its first. NONE if there is none.
+static uint32_t find_second_stage(Arena *arena, const Region *region, const uint32_t *order,
+                                  const bool *deferrable) {
+  enum { UNRELATED, PRODUCT, WORKED_ON };
+  uint8_t *stage = NEW(arena, uint8_t, region->cell_count);
+  for (uint32_t i = 0; i < region->count; i++) {
+    const Instruction *instruction = &region->instructions[order[i]];
+    uint8_t latest = UNRELATED;
+    FOR_EACH_CELL (cell, instruction, OPERAND_READ)
+      latest = MAXIMUM(latest, stage[cell]);
+    if (is_product(region, order[i]) && latest == WORKED_ON && deferrable[order[i]])
+      return i;
+    if (is_product(region, order[i]))
+      latest = MAXIMUM(latest, PRODUCT);
+    else if (latest && instruction->opcode->operation != OP_COPY)
+      latest = WORKED_ON;
+    FOR_EACH_CELL (cell, instruction, OPERAND_WRITE)
+      stage[cell] = latest;
+  }
+  return NONE;
+}
+
+// The work from a position of the order on is deferred.
+typedef struct Cut {
+  uint32_t position;
+  bool is_staged; // its products are to run after the trip's first ones, and not above them
+} Cut;
+
+typedef LIST(Cut) CutList;
+
+// These defer enough products to cover a barrier and the first reads, and then twice as many.
+static void add_covering_cuts(Arena *arena, const Region *region, const uint32_t *order,
+                              const bool *deferrable, uint32_t count, CutList *cuts) {
+  uint32_t products = 0, deferred = 0;
+  for (uint32_t node = 0; node < region->count; node++)
+    products += is_product(region, node);
+  uint32_t wanted = MAXIMUM(products / heuristics.least_deferred_share, 2U);
+  for (uint32_t i = region->count; i-- > 0 && count;) {
+    if (!deferrable[order[i]] || !is_product(region, order[i]) || ++deferred < wanted)
+      continue;
+    APPEND(arena, cuts, (Cut){i, false});
+    wanted *= 2;
+    count--;
+  }
+}
+
+// These defer the second stage, and more and more of the vector work between the stages.
+static void add_staged_cuts(Arena *arena, const Region *region, const uint32_t *order,
+                            uint32_t second_stage, CutList *cuts) {
+  uint32_t first = second_stage;
+  while (first && !is_product(region, order[first - 1]))
+    first--;
+  for (uint32_t i = 0; i < heuristics.staged_cuts; i++) {
+    uint32_t position = second_stage - (second_stage - first) * i / heuristics.staged_cuts;
+    if (!i ||
+        cuts->items[cuts->count - 1].position - position > region->count / heuristics.cut_gap_share)
+      APPEND(arena, cuts, (Cut){position, true});
+  }
+}
+
+static CutList find_cuts(Arena *arena, const Region *region, const uint32_t *order,
+                         const bool *deferrable) {
+  CutList cuts = {0};
+  uint32_t second_stage = find_second_stage(arena, region, order, deferrable);
+  if (second_stage != NONE)
+    add_staged_cuts(arena, region, order, second_stage, &cuts);
+  add_covering_cuts(arena, region, order, deferrable, heuristics.covering_cuts, &cuts);
+  return cuts;
+}
+
+// 1 for each node that waits for a deferred product, else 0.
+static const int32_t *find_dependants(Arena *arena, const Rotated *rotated) {
+  const Dag *dag = &rotated->region->dag;
+  int32_t *waits = NEW(arena, int32_t, dag->count);
+  for (uint32_t node = 0; node < dag->count; node++) {
+    waits[node] = node < rotated->deferred && is_product(rotated->region, node);
+    for (uint32_t i = 0; i < dag->predecessors[node].count; i++)
+      waits[node] |= waits[dag->predecessors[node].edges[i].from];
+  }
+  return waits;
+}
+
+// A list scheduler would start the deferred products at once, and then have none left to run under
+// the trip's own vector work. So they are held until its first stage is over.
+static Dag hold_products(Arena *arena, const Rotated *rotated, const int32_t *waits) {
+  const Region *region = rotated->region;
+  uint32_t last = NONE;
+  for (uint32_t node = rotated->deferred; node < region->count; node++)
+    last = is_product(region, node) && !waits[node] ? node : last;
+  EdgeList edges = {0};
+  for (uint32_t node = 0; last != NONE && node < rotated->deferred; node++)
+    if (is_product(region, node))
+      APPEND(arena, &edges, (Edge){last, node, EDGE_ARTIFICIAL});
+  return dag_extend(arena, &region->dag, edges);
+}
+
+static Candidate sketch(Search *search, const Rotated *rotated, Cut cut, uint64_t work) {
+  Arena *arena = search->arena;
+  const Dag *dag = &rotated->region->dag;
+  if (!cut.is_staged)
+    return search_improve(search, dag, search_judge(search, order_identity(arena, dag->count)),
+                          work);
+  const int32_t *waits = find_dependants(arena, rotated);
+  Dag held = hold_products(arena, rotated, waits);
+  return search_improve(search, &held, search_judge(search, dag_sort(arena, &held, waits)), work);
+}
+
+// Polishing seldom makes up for more.
+static bool is_promising(const Candidate *sketched, const Candidate *unrotated) {
+  return sketched->excess <= unrotated->excess &&
+         100 * candidate_clocks(sketched) <=
+             (100 + heuristics.promising_percent) * candidate_clocks(unrotated);
+}
+
+Rotated rotation_search(Arena *arena, const Region *region, const Machine *machine,
+                        const uint32_t *order, uint64_t work) {
+  Arena *scratch = arena_scratch(arena);
+  const bool *deferrable = find_deferrable(scratch, region);
+  CutList cuts = find_cuts(scratch, region, order, deferrable);
+  Candidate unrotated = search_judge(search_create(scratch, region, machine), order), best = {0};
+  Search *leader = NULL;
+  uint32_t chosen = NONE;
+  for (const Cut *cut = cuts.items; cut < cuts.items + cuts.count; cut++) {
+    Rotated tried = rotate(scratch, region, order, deferrable, cut->position);
+    Pressure carried = values_find(scratch, tried.region).at_entry;
+    if (pressure_excess(carried, search_usable(region->occupancy_limit)) > unrotated.excess)
+      continue;
+    Search *search = search_create(scratch, tried.region, machine);
+    Candidate found = sketch(search, &tried, *cut, work / heuristics.cut_share);
+    if (!leader || candidate_beats(&found, &best)) {
+      leader = search;
+      best = found;
+      chosen = cut->position;
+    }
+  }
+  if (leader && is_promising(&best, &unrotated))
+    best = search_pick(leader, search_and_polish(leader, &leader->region->dag, best, work));
+  Rotated rotated = {0};
+  if (leader && candidate_beats(&best, &unrotated)) {
+    rotated = rotate(arena, region, order, deferrable, chosen);
+    rotated.best = best;
+    rotated.best.order = COPY(arena, uint32_t, best.order, region->count);
+  }
+  arena_destroy(scratch);
+  return rotated;
+}
