@@ -14,6 +14,7 @@ typedef enum Operation {
   OP_IMPLICIT_DEF,
   OP_SCHED_BARRIER,
   OP_SCHED_GROUP_BARRIER,
+  OP_WAIT_DMA, // for all loads to LDS, until LLVM finds the count
   OP_WAVE_BARRIER,
 
   OP_WAIT, // on several counters at once, before gfx12

@@ -43,7 +43,7 @@ constexpr HostCalls calls = {unguarded<snapshot>,
                              unguarded<try_function>,
                              unguarded<assemble>};
 
-enum Phase : uint8_t { PREPARE, SCHEDULE, SETTLE, FINISH, MEND, PHASE_COUNT };
+enum Phase : uint8_t { PREPARE, SCHEDULE, SETTLE, FINISH, FENCES, MEND, PHASE_COUNT };
 
 // What the passes share. LLVM takes one function through them all before it starts the next.
 struct State : llvm::ImmutablePass {
@@ -189,6 +189,8 @@ template <Phase phase> struct Pass : llvm::MachineFunctionPass {
       compile_finish(state.compile, &host);
     if (phase == FINISH || (phase == MEND && !state.phases[FINISH]))
       unpin(function, *state.names);
+    if (phase == FENCES)
+      compile_note_fences(state.compile, &host);
     if (phase == MEND)
       compile_mend(state.compile, &host);
     if (last)
@@ -203,12 +205,12 @@ const llvm::RegisterPass<Pass<PREPARE>> prepare_entry("iglp-prepare", "iglp: tak
 const llvm::RegisterPass<Pass<SCHEDULE>> schedule_entry("iglp-schedule", "iglp: schedule");
 const llvm::RegisterPass<Pass<SETTLE>> settle_entry("iglp-settle", "iglp: settle the order");
 const llvm::RegisterPass<Pass<FINISH>> finish_entry("iglp-finish", "iglp: finish the order");
+const llvm::RegisterPass<Pass<FENCES>> fences_entry("iglp-fences", "iglp: note the fences' waits");
 const llvm::RegisterPass<Pass<MEND>> mend_entry("iglp-mend", "iglp: add missing waits and nops");
 
 // AMDGPU's own passes have no installed header.
-llvm::AnalysisID last_hazard_pass() {
-  const llvm::PassInfo *found = llvm::PassRegistry::getPassRegistry()->getPassInfo(
-      llvm::StringRef("amdgpu-wait-sgpr-hazards"));
+llvm::AnalysisID pass_named(llvm::StringRef name) {
+  const llvm::PassInfo *found = llvm::PassRegistry::getPassRegistry()->getPassInfo(name);
   return found ? found->getTypeInfo() : &llvm::PostRAHazardRecognizerID;
 }
 
@@ -217,7 +219,7 @@ void insert_passes(llvm::TargetMachine &machine, llvm::legacy::PassManagerBase &
   note_code_generator();
   if (!machine.getTargetTriple().isAMDGCN())
     return;
-  passes->insertPass(last_hazard_pass(), &Pass<MEND>::ID);
+  passes->insertPass(pass_named("amdgpu-wait-sgpr-hazards"), &Pass<MEND>::ID);
   if (machine.getOptLevel() == llvm::CodeGenOptLevel::None)
     return;
   if (!llvm::TargetPassConfig::hasLimitedCodeGenPipeline())
@@ -226,6 +228,7 @@ void insert_passes(llvm::TargetMachine &machine, llvm::legacy::PassManagerBase &
   passes->insertPass(&llvm::MachineSchedulerID, &Pass<SCHEDULE>::ID);
   passes->insertPass(&llvm::ExpandPostRAPseudosID, &Pass<SETTLE>::ID);
   passes->insertPass(&llvm::PostMachineSchedulerID, &Pass<FINISH>::ID);
+  passes->insertPass(pass_named("si-memory-legalizer"), &Pass<FENCES>::ID);
 }
 
 const llvm::RegisterTargetPassConfigCallback insertion(insert_passes);

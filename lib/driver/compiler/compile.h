@@ -2,6 +2,7 @@
 #ifndef IGLP_DRIVER_COMPILER_COMPILE_H
 #define IGLP_DRIVER_COMPILER_COMPILE_H
 
+#include "driver/compiler/final/fences.h"
 #include "driver/compiler/host.h"
 #include "driver/function.h"
 #include "driver/region.h"
@@ -41,6 +42,7 @@ typedef struct Compile {
   bool times_loops;     // this is a trial whose loops are to be timed, even without scratch
   uint32_t loop_clocks; // the result of compile_time_loops
   SpanList spans;       // as they were before the compiler's scheduler ran
+  const Fence *fences;  // by the ids that the host remembers, or NULL
   FunctionResult result;
   Diagnostics diagnostics;
   Host *host; // during a phase
@@ -62,6 +64,8 @@ void compile_settle(Compile *compile, Host *host);
 // After the compiler's last scheduler: under `auto`, refines the regions that have kept the
 // compiler's order. On allocated registers no order can change their number.
 void compile_finish(Compile *compile, Host *host);
+// Once fences have become waits: notes those, since the compiler may drop one that is needed.
+void compile_note_fences(Compile *compile, Host *host);
 // After the compiler's last pass for waits and nops: adds those that are still missing.
 void compile_mend(Compile *compile, Host *host);
 

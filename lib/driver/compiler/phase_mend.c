@@ -2,7 +2,7 @@
 // orders seldom meet, and a tighter order does.
 #include "driver/compiler/phase.h"
 
-#include "driver/compiler/mend.h"
+#include "driver/compiler/final/mend.h"
 #include "isa/operands.h"
 #include "isa/padding.h"
 #include "isa/print.h"
@@ -67,9 +67,34 @@ static void warn_of_early_read(Compile *compile, const Mend *mend) {
       instruction_describe(compile->arena, mend->asm_load));
 }
 
+static void note_fences(void *context) {
+  Compile *compile = context;
+  Arena *scratch = arena_scratch(compile->arena);
+  compile->fences = fences_find(compile->arena, compile->request.machine->wait_encoding,
+                                phase_snapshot(compile, scratch));
+  if (compile->fences)
+    compile->calls->remember_ids(compile->host);
+  arena_destroy(scratch);
+}
+
+// Returns how many waits it put back.
+static uint32_t mend_fences(Compile *compile) {
+  const Machine *machine = compile->request.machine;
+  Arena *scratch = arena_scratch(compile->arena);
+  const Function *function = phase_snapshot(compile, scratch);
+  MendList mends = fences_mend(scratch, machine->wait_encoding, function, compile->fences,
+                               compile->calls->recall_ids(compile->host, scratch));
+  EditScript script = {0};
+  for (uint32_t i = 0; i < mends.count; i++)
+    add_mend(scratch, machine, function, mends.items[i], &script.replacements);
+  compile->calls->apply(compile->host, &script);
+  arena_destroy(scratch);
+  return mends.count;
+}
+
 static void mend(void *context) {
   Compile *compile = context;
-  uint32_t waits = 0, nops = 0;
+  uint32_t waits = compile->fences ? mend_fences(compile) : 0, nops = 0;
   bool lacks = true, warned = false;
   for (int round = 0; lacks && round < MOST_ROUNDS; round++) {
     Arena *scratch = arena_scratch(compile->arena);
@@ -99,5 +124,7 @@ static void mend(void *context) {
              (Location){0},
              "the final code may still lack a wait or a nop; `iglp check` shows where");
 }
+
+void compile_note_fences(Compile *compile, Host *host) { phase_run(compile, host, note_fences); }
 
 void compile_mend(Compile *compile, Host *host) { phase_run(compile, host, mend); }

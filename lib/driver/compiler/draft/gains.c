@@ -111,6 +111,10 @@ static int32_t time_team(const Team *team, bool baseline) {
   return time_launched(team, baseline, team->draft->launch.launch.waves);
 }
 
+int32_t gains_trip_clocks(Draft *draft, uint32_t task) {
+  return time_team(&(Team){.draft = draft, .tasks = {&task, 1, 1}}, false);
+}
+
 static bool saves_spills(const RegionResult *result) {
   Pressure limit = result->region->spill_limit;
   return pressure_excess(result->after.pressure, limit) <

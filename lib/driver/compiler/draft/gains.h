@@ -17,6 +17,9 @@ void gains_explain(Draft *draft);
 // Whether the results leave an innermost loop noticeably above its busiest unit.
 bool gains_are_left(Draft *draft);
 
+// The trip of a loop that has only this task, in its result's order.
+int32_t gains_trip_clocks(Draft *draft, uint32_t task);
+
 // What a SIMD takes for one trip of each innermost loop, with the results' orders in that launch.
 int64_t gains_simd_clocks(Draft *draft, Launch launch);
 // The same with their baselines, in the draft's own launch.

@@ -88,6 +88,9 @@ static void adopt(Draft *draft, uint32_t index, const Rotated *rotated, int32_t 
   result->after = (Measure){after, rotated->best.peak};
   result->notes.count = 0;
   draft_use_order(draft, index, result->order);
+  APPEND(arena, &draft->timed,
+         (Timed){index, draft->launch.launch.waves,
+                 COPY(arena, const uint32_t *, &result->order, 1), after});
 }
 
 static void rotate_loop(Draft *draft, uint32_t index) {
@@ -96,7 +99,7 @@ static void rotate_loop(Draft *draft, uint32_t index) {
   const Machine *machine = proposal->request->machine;
   Task task = proposal->tasks.items[index];
   const uint32_t *order = proposal->results.items[index].order;
-  int32_t before = trip_clocks_on_cu(arena, machine, task.region, order);
+  int32_t before = gains_trip_clocks(draft, index);
   int32_t enough = before - before / heuristics.rotation_gain_share;
   if (gains_are_exhausted(arena, machine, task.region, enough))
     return;

@@ -1,4 +1,4 @@
-#include "driver/compiler/mend.h"
+#include "driver/compiler/final/mend.h"
 
 #include "machine/waits/flow.h"
 #include "support/text.h"

@@ -1,6 +1,6 @@
 // The waits and nops that a compiler's final code lacks.
-#ifndef IGLP_DRIVER_COMPILER_MEND_H
-#define IGLP_DRIVER_COMPILER_MEND_H
+#ifndef IGLP_DRIVER_COMPILER_FINAL_MEND_H
+#define IGLP_DRIVER_COMPILER_FINAL_MEND_H
 
 #include "machine/observer.h"
 
