@@ -1,4 +1,5 @@
-// Code objects, the files that hold them, and disassemblies. What is accepted can be checked.
+// Code objects, the files that hold them, and disassemblies. What is accepted can be checked,
+// and its debug information read.
 #include "fuzz.h"
 
 #include "analysis/check.h"
@@ -14,6 +15,7 @@ void fuzz_one(Arena *arena, const char *bytes, size_t size) {
   AssemblyList all = code_load(arena, &input, "gfx942", 0, &diagnostics);
   fuzz_require_outcome(all.count, &diagnostics);
   for (uint32_t k = 0; k < all.count; k++) {
+    assembly_find_lines(arena, all.items[k]);
     FunctionList functions = all.items[k]->functions;
     bool *selected = memset(NEW(arena, bool, functions.count), true, functions.count);
     check_with_calls(arena, machine_find(all.items[k]->cpu), functions, selected, CHECK_GRADED);
