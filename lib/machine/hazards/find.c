@@ -7,6 +7,7 @@ typedef struct Search {
   const Instruction *consumer;
   const OpcodeFacts *facts;
   uint32_t position;
+  uint32_t least_present; // a nearer producer is passed over, if its cure is padding
   Hazards *found;
 } Search;
 
@@ -107,7 +108,8 @@ static void try_rules(const Search *search, const Exposure *exposure, RuleSet ru
     uint32_t number = (uint32_t)__builtin_ctzll(rules);
     uint32_t required = bank->distance[exposure->variant][number];
     const HazardRule *rule = bank->rules[number];
-    if (present >= required || (rule->armed_by && !(exposure->marked >> number & 1)) ||
+    if (present >= required || (present < search->least_present && !rule->cure) ||
+        (rule->armed_by && !(exposure->marked >> number & 1)) ||
         !related(search, rule->relation, exposure, operand))
       continue;
     bool unending = required == HAZARD_UNENDING;
@@ -161,13 +163,14 @@ static void try_exposures(const Search *search) {
 }
 
 static void find(const HazardState *state, const Instruction *instruction, bool behind_wait,
-                 Hazards *found) {
+                 uint32_t least_present, Hazards *found) {
   const OpcodeFacts *facts = &state->facts[instruction->opcode->index];
   uint32_t actors = facts->actors;
   if ((facts->consumes[BANK_OTHER] | facts->consumes[BANK_MFMA]) &&
       state->oldest < state->open.count)
     try_exposures(&(Search){state, instruction, facts,
-                            state->position + (behind_wait && !state->by_vector), found});
+                            state->position + (behind_wait && !state->by_vector), least_present,
+                            found});
   if (state->replay.actors & actors && !behind_wait) {
     const Instruction *member = replay_conflict(&state->replay, instruction, actors);
     bool distant =
@@ -197,9 +200,18 @@ static void find(const HazardState *state, const Instruction *instruction, bool 
 
 Hazards hazards_find(const HazardState *state, const Instruction *instruction, bool behind_wait) {
   Hazards found = {0};
-  find(state, instruction, behind_wait, &found);
+  find(state, instruction, behind_wait, 0, &found);
   return found;
 }
+
+Hazards hazards_find_across(const HazardState *state, const Instruction *instruction,
+                            uint32_t distance) {
+  Hazards found = {0};
+  find(state, instruction, false, distance, &found);
+  return found;
+}
+
+uint32_t hazards_position(const HazardState *state) { return state->position; }
 
 Needs hazard_cure(const HazardState *state, Hazard hazard) {
   uint8_t lacking = hazard.cure ? 0 : (uint8_t)(hazard.required - hazard.present);
@@ -214,7 +226,7 @@ Needs hazard_cure(const HazardState *state, Hazard hazard) {
 
 void hazards_peek(const void *opaque, const Instruction *instruction, Cost *cost) {
   Hazards found = {0};
-  find(opaque, instruction, cost->needs.wait.counters != 0, &found);
+  find(opaque, instruction, cost->needs.wait.counters != 0, 0, &found);
   cost->needs.dependency_counters |= (uint8_t)found.dependency.cure;
   if (!found.padding.rule && !found.cautious.rule)
     return;

@@ -45,6 +45,12 @@ void hazards_assume_xnack(HazardState *state);
 // `behind_wait` says that a wait on a memory counter will be put in front of the instruction.
 Hazards hazards_find(const HazardState *state, const Instruction *instruction, bool behind_wait);
 
+// The same for a place that is `distance` back: a pair that lies wholly below it is left out, since
+// padding there would not part it. Distances are differences of hazards_position.
+Hazards hazards_find_across(const HazardState *state, const Instruction *instruction,
+                            uint32_t distance);
+uint32_t hazards_position(const HazardState *state);
+
 // What cures a hazard; nothing for a zeroed one.
 Needs hazard_cure(const HazardState *state, Hazard hazard);
 

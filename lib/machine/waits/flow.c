@@ -119,7 +119,9 @@ typedef struct Probe {
   uint32_t steps_left;
 } Probe;
 
-static uint32_t probe_paths(Probe *probe, const Block *block, uint32_t index, uint32_t distance) {
+// `distance` counts the instructions since the start, and `passed` what they are worth to a hazard.
+static uint32_t probe_paths(Probe *probe, const Block *block, uint32_t index, uint32_t distance,
+                            uint32_t passed) {
   Flow *flow = probe->flow;
   bool by_vector = hazard_counts_vector_instructions(flow->machine);
   uint32_t worst = 0;
@@ -128,12 +130,14 @@ static uint32_t probe_paths(Probe *probe, const Block *block, uint32_t index, ui
   probe->steps_left -= 1 + MINIMUM(block->end - index, HAZARD_WINDOW);
   for (; index < block->end && distance < HAZARD_WINDOW; index++) {
     const Instruction *instruction = &probe->function->instructions.items[index];
-    Hazards hazards = hazards_find(flow->hazards, instruction, false);
+    Hazards hazards = hazards_find_across(flow->hazards, instruction, passed);
     if (hazards.dependency.rule || opcode_has(instruction->opcode, TRAIT_UNMODELLED))
       return NONE;
     Hazard largest = hazards_largest(&hazards);
     worst = MAXIMUM(worst, largest.required - largest.present);
+    uint32_t position = hazards_position(flow->hazards);
     flow_observe(flow, instruction, (Needs){0});
+    passed += hazards_position(flow->hazards) - position;
     Kind kind = instruction->opcode->kind;
     distance += by_vector ? kind >= KIND_VECTOR && kind <= KIND_MATRIX : kind != KIND_NONE;
   }
@@ -143,7 +147,7 @@ static uint32_t probe_paths(Probe *probe, const Block *block, uint32_t index, ui
   for (uint32_t i = 0; i < block->successors.count && worst != NONE; i++) {
     const Block *next = &probe->function->blocks.items[block->successors.items[i]];
     flow_restore(flow, exit);
-    uint32_t beyond = probe_paths(probe, next, next->first, distance);
+    uint32_t beyond = probe_paths(probe, next, next->first, distance, passed);
     worst = MAXIMUM(worst, beyond);
   }
   return worst;
@@ -152,7 +156,7 @@ static uint32_t probe_paths(Probe *probe, const Block *block, uint32_t index, ui
 uint32_t flow_shortfall(Flow *flow, const Function *function, uint32_t block, uint32_t index) {
   enum { MOST_STEPS = 1024 };
   Probe probe = {arena_scratch(flow->arena), flow, function, MOST_STEPS};
-  uint32_t shortfall = probe_paths(&probe, &function->blocks.items[block], index, 0);
+  uint32_t shortfall = probe_paths(&probe, &function->blocks.items[block], index, 0, 0);
   arena_destroy(probe.scratch);
   return shortfall;
 }
