@@ -339,6 +339,15 @@ FindingList check_function(Arena *arena, const Machine *machine, const Function 
   return checker.findings;
 }
 
+const Instruction *check_missing_wait(Arena *arena, const Machine *machine,
+                                      const Function *function) {
+  FindingList findings = check_function(arena, machine, function, CHECK_GRADED);
+  for (uint32_t i = 0; i < findings.count; i++)
+    if (findings.items[i].kind == FINDING_WAIT && findings.items[i].severity == SEVERITY_ERROR)
+      return findings.items[i].instruction;
+  return NULL;
+}
+
 // Lines differ between two files, so a finding is known by its rule and its instruction.
 static const char *identity_of(Arena *arena, const Finding *finding) {
   return arena_format(arena, "%s %d %s", finding->rule, finding->severity,

@@ -22,6 +22,10 @@ uint32_t check_grading(const Assembly *assembly);
 FindingList check_function(Arena *arena, const Machine *machine, const Function *function,
                            uint32_t options);
 
+// The first instruction for which a missing wait is an error, or NULL.
+const Instruction *check_missing_wait(Arena *arena, const Machine *machine,
+                                      const Function *function);
+
 // The same for the selected functions of a file, each with its callees. The result is by function:
 // one that is not selected may still get what a caller causes in it.
 FindingList *check_with_calls(Arena *arena, const Machine *machine, FunctionList functions,

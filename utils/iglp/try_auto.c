@@ -1,5 +1,6 @@
 #include "utils/iglp/try_auto.h"
 
+#include "analysis/check.h"
 #include "driver/assembly/rewrite.h"
 #include "load/assembly/assembler.h"
 #include "program/calls.h"
@@ -45,6 +46,9 @@ void try_auto_on_assembly(Arena *arena, const Assembly *assembly, uint32_t index
   if (!assembly)
     return;
   const Function *function = assembly->functions.items[index];
+  // An object seldom has room for a wait that it lacks, and then keeps its bytes.
+  if (!assembly->text && check_missing_wait(arena, analysis->machine, function))
+    return;
   Request automatic = *request;
   automatic.machine = analysis->machine;
   automatic.choice = CHOICE_AUTO;

@@ -18,6 +18,16 @@ static const char *objection_to(Arena *arena, const Machine *machine, const Func
   return arena_format(arena, "'%s': %s", finding->instruction->text, finding->message);
 }
 
+// Shipped kernels lack waits for loads that happen to arrive in time. Another order may change
+// that.
+static const char *race_in(Arena *arena, const Machine *machine, const Function *after) {
+  const Instruction *early = check_missing_wait(arena, machine, after);
+  return early ? arena_format(arena,
+                              "'%s' still lacks a wait, so the input may work only by its timing",
+                              early->text)
+               : NULL;
+}
+
 static bool is_changed(const Rewrite *rewrite) { return rewrite->script.replacements.count; }
 
 static const EditScript *list_scripts(Arena *arena, const Assembly *assembly,
@@ -63,10 +73,14 @@ static const char *find_objections(Arena *arena, const Assembler *assembler,
             ? arena_format(arena, "'%s': %s", difference->instruction->text, difference->message)
             : difference->message;
   }
-  for (uint32_t i = 0; i < assembly->functions.count; i++)
-    if (is_changed(&rewrites[i]) && !objections[i])
-      objections[i] =
-          objection_to(arena, machine, again->functions.items[i], rewrites[i].breaches_left);
+  for (uint32_t i = 0; i < assembly->functions.count; i++) {
+    if (!is_changed(&rewrites[i]) || objections[i])
+      continue;
+    const Function *after = again->functions.items[i];
+    objections[i] = objection_to(arena, machine, after, rewrites[i].breaches_left);
+    if (!objections[i] && rewrites[i].faults_left)
+      objections[i] = race_in(arena, machine, after);
+  }
   return NULL;
 }
 
