@@ -98,8 +98,13 @@ static const char *price_of_waves(const Adviser *adviser, Launch launch) {
   Text text = {.arena = adviser->arena};
   text_print(&text, "%u a SIMD", each);
   size_t lead = text.length;
-  if (machine_allocated_occupancy(analysis->machine, analysis->function, analysis->allocated) <
-      each) {
+  uint32_t lds = files->lds_bytes / files->lds_granule / groups * files->lds_granule;
+  // Where LDS sets the waves, LLVM declares more registers than the code names.
+  uint32_t allowed =
+      analysis->launch.lds_bytes > lds
+          ? machine_occupancy(analysis->machine, analysis->allocated)
+          : machine_allocated_occupancy(analysis->machine, analysis->function, analysis->allocated);
+  if (allowed < each) {
     int32_t vectors =
         MAXIMUM(analysis->allocated.in[POOL_VECTOR], (int32_t)analysis->function->vector_registers);
     text_print(&text, ", with at most %d vector registers (now %d)", limit.in[POOL_VECTOR],
@@ -107,7 +112,6 @@ static const char *price_of_waves(const Adviser *adviser, Launch launch) {
     if (analysis->allocated.in[POOL_SGPR] > limit.in[POOL_SGPR])
       text_print(&text, ", %d SGPRs", limit.in[POOL_SGPR]);
   }
-  uint32_t lds = files->lds_bytes / files->lds_granule / groups * files->lds_granule;
   bool is_known = analysis->launch.lds_basis != BASIS_ASSUMED;
   if (!is_known || analysis->launch.lds_bytes > lds)
     text_print(&text, "%s %u bytes of LDS", text.length > lead ? " and" : ", with at most", lds);

@@ -103,7 +103,8 @@ function whyThen(track, index, node) {
   const cause = stalled ? blocker : track.issues[place - 1]?.node ?? null;
   const why = region.measured && track === region.tracks[0] ? "" : ` (${data.stalls[stall]})`;
   const reason = stalled ? `after a stall of ${clock - ready}${why}` : "with no stall";
-  const ending = cause === null ? "." : stalled ? ", held by" : ", right after";
+  const elsewhere = track.issueOf[cause]?.place >= place ? " in another wave or the trip before" : "";
+  const ending = cause === null ? "." : stalled ? `, held${elsewhere} by` : ", right after";
   const row = cause === null ? null : instructionRow(cause, index);
   if (stalled) row?.classList.add("holder");
   return [element("p", "", element("b", "", `${track.title}: `),
