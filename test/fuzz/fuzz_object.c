@@ -3,6 +3,7 @@
 #include "fuzz.h"
 
 #include "analysis/check.h"
+#include "load/assembly/assembly.h"
 #include "load/code.h"
 #include "load/disassembly.h"
 
