@@ -21,6 +21,13 @@ Flight flight_issue(const Execution *execution, Wave *wave, const Action *action
                                            action->result.kind != TERM_NONE);
   if (!counters && !action->access.is_async)
     return (Flight){action->instruction, QUEUE_STORE, 0};
+  // After CDNA, a flat access takes its turn on both of its counters.
+  if (opcode_is_flat(opcode) && execution->machine->wait_encoding != WAITS_GFX9) {
+    Queue global = counters >> COUNTER_LOAD & 1 ? QUEUE_LOAD : QUEUE_STORE;
+    Queue own = in_lds ? QUEUE_LDS : global;
+    wave->progress.issued[in_lds ? global : QUEUE_LDS]++;
+    return (Flight){action->instruction, own, ++wave->progress.issued[own]};
+  }
   Queue queue = action->access.is_async        ? QUEUE_ASYNC
                 : opcode->kind == KIND_LDS     ? QUEUE_LDS
                 : opcode->kind != KIND_GLOBAL  ? QUEUE_SCALAR
