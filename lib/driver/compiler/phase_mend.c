@@ -2,7 +2,7 @@
 // orders seldom meet, and a tighter order does.
 #include "driver/compiler/phase.h"
 
-#include "driver/compiler/final/mend.h"
+#include "driver/compiler/final/banks.h"
 #include "isa/operands.h"
 #include "isa/padding.h"
 #include "isa/print.h"
@@ -77,16 +77,25 @@ static void note_fences(void *context) {
   arena_destroy(scratch);
 }
 
-// Returns how many waits it put back.
-static uint32_t mend_fences(Compile *compile) {
-  const Machine *machine = compile->request.machine;
+static MendList find_lost_waits(const Compile *compile, Arena *arena, const Function *function) {
+  return fences_mend(arena, compile->request.machine->wait_encoding, function, compile->fences,
+                     compile->calls->recall_ids(compile->host, arena));
+}
+
+static MendList find_bank_faults(const Compile *compile, Arena *arena, const Function *function) {
+  (void)compile;
+  return banks_mend(arena, function);
+}
+
+// Returns the number of places.
+static uint32_t mend_once(const Compile *compile,
+                          MendList (*find)(const Compile *, Arena *, const Function *)) {
   Arena *scratch = arena_scratch(compile->arena);
   const Function *function = phase_snapshot(compile, scratch);
-  MendList mends = fences_mend(scratch, machine->wait_encoding, function, compile->fences,
-                               compile->calls->recall_ids(compile->host, scratch));
+  MendList mends = find(compile, scratch, function);
   EditScript script = {0};
   for (uint32_t i = 0; i < mends.count; i++)
-    add_mend(scratch, machine, function, mends.items[i], &script.replacements);
+    add_mend(scratch, compile->request.machine, function, mends.items[i], &script.replacements);
   compile->calls->apply(compile->host, &script);
   arena_destroy(scratch);
   return mends.count;
@@ -94,7 +103,7 @@ static uint32_t mend_fences(Compile *compile) {
 
 static void mend(void *context) {
   Compile *compile = context;
-  uint32_t waits = compile->fences ? mend_fences(compile) : 0, nops = 0;
+  uint32_t waits = compile->fences ? mend_once(compile, find_lost_waits) : 0, nops = 0;
   bool lacks = true, warned = false;
   for (int round = 0; lacks && round < MOST_ROUNDS; round++) {
     Arena *scratch = arena_scratch(compile->arena);
@@ -114,6 +123,8 @@ static void mend(void *context) {
     lacks = mends.count;
     arena_destroy(scratch);
   }
+  if (compile->request.machine->architecture == ARCHITECTURE_GFX1250)
+    nops += mend_once(compile, find_bank_faults);
   if (waits || nops)
     phase_note(compile,
                "after LLVM's own waits and nops, iglp added a wait in %u place%s and nops "
