@@ -84,9 +84,9 @@ static const Heuristics heuristics = {
 
     // The usual figures decide, and the others break near ties.
     .paces = {[PACE_USUAL] = {100, 6}, [PACE_SLOW] = {200, 1}, [PACE_QUICK] = {25, 1}},
-    // The allocator cannot pack tuples perfectly. Its losses do not grow with the AGPRs.
+    // The allocator cannot pack tuples perfectly. Its losses grow only a little with the AGPRs.
     .spare_share = 16,
-    .most_spare_vector_registers = 16,
+    .most_spare_vector_registers = 24,
     // Where the leanest order leaves fewer, another wave is not worth a search and a trial.
     .least_spare_registers = 4,
     // A smaller difference in clocks is within the model's error.

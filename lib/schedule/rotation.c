@@ -21,8 +21,7 @@ static const bool *find_deferrable(Arena *arena, const Region *region) {
     const Instruction *instruction = &region->instructions[node];
     Effects effects = effects_of(region->wait_encoding, instruction);
     deferrable[node] = names_only_virtual(instruction) && !effects.pinned && !effects.ordered &&
-                       !effects.waits && !(effects.counters & region->counted_waits) &&
-                       !opcode_has(instruction->opcode, TRAIT_LOADS | TRAIT_STORES);
+                       !effects.waits && !(effects.counters & region->counted_waits);
     Neighbours successors = region->dag.successors[node];
     for (uint32_t i = 0; i < successors.count; i++)
       deferrable[node] &= deferrable[successors.edges[i].to];
@@ -50,7 +49,9 @@ static void link_parts(Arena *arena, const Region *old, const Rotated *rotated) 
   region->disjoint = matrix_create(arena, old->count);
   for (uint32_t node = 0; old->disjoint.rows && node < old->count; node++)
     FOR_EACH_BIT (other, matrix_row(old->disjoint, node), old->disjoint.words)
-      bitset_add(matrix_row(region->disjoint, nodes[node]), nodes[other]);
+      if (((uint32_t)nodes[node] < rotated->deferred) ==
+          ((uint32_t)nodes[other] < rotated->deferred))
+        bitset_add(matrix_row(region->disjoint, nodes[node]), nodes[other]);
   EdgeList edges = {0}, derived = {0};
   for (const Edge *edge = old->dag.edges.items; edge < old->dag.edges.items + old->dag.edges.count;
        edge++)
@@ -120,13 +121,18 @@ typedef struct Cut {
 
 typedef LIST(Cut) CutList;
 
-// These defer enough products to cover a barrier and the first reads, and then twice as many.
-static void add_covering_cuts(Arena *arena, const Region *region, const uint32_t *order,
-                              const bool *deferrable, uint32_t count, CutList *cuts) {
-  uint32_t products = 0, deferred = 0;
+// The fewest that can cover a barrier and the first reads.
+static uint32_t covering_products(const Region *region) {
+  uint32_t products = 0;
   for (uint32_t node = 0; node < region->count; node++)
     products += is_product(region, node);
-  uint32_t wanted = MAXIMUM(products / heuristics.least_deferred_share, 2U);
+  return MAXIMUM(products / heuristics.least_deferred_share, 2U);
+}
+
+// These defer that many, and then twice as many each time.
+static void add_covering_cuts(Arena *arena, const Region *region, const uint32_t *order,
+                              const bool *deferrable, uint32_t count, CutList *cuts) {
+  uint32_t wanted = covering_products(region), deferred = 0;
   for (uint32_t i = region->count; i-- > 0 && count;) {
     if (!deferrable[order[i]] || !is_product(region, order[i]) || ++deferred < wanted)
       continue;
@@ -150,6 +156,19 @@ static void add_staged_cuts(Arena *arena, const Region *region, const uint32_t *
   }
 }
 
+// This defers the stores that end a trip, so that each load of the next can follow the store that
+// frees its registers.
+static void add_refilling_cut(Arena *arena, const Region *region, const uint32_t *order,
+                              const bool *deferrable, CutList *cuts) {
+  uint32_t first = 0;
+  while (first < region->count &&
+         !(deferrable[order[first]] &&
+           opcode_has(region->instructions[order[first]].opcode, TRAIT_STORES)))
+    first++;
+  if (first < (cuts->count ? cuts->items[cuts->count - 1].position : region->count))
+    APPEND(arena, cuts, (Cut){first, false});
+}
+
 static CutList find_cuts(Arena *arena, const Region *region, const uint32_t *order,
                          const bool *deferrable) {
   CutList cuts = {0};
@@ -157,6 +176,7 @@ static CutList find_cuts(Arena *arena, const Region *region, const uint32_t *ord
   if (second_stage != NONE)
     add_staged_cuts(arena, region, order, second_stage, &cuts);
   add_covering_cuts(arena, region, order, deferrable, heuristics.covering_cuts, &cuts);
+  add_refilling_cut(arena, region, order, deferrable, &cuts);
   return cuts;
 }
 
@@ -172,29 +192,39 @@ static const int32_t *find_dependants(Arena *arena, const Rotated *rotated) {
   return waits;
 }
 
-// A list scheduler would start the deferred products at once, and then have none left to run under
-// the trip's own vector work. So they are held until its first stage is over.
-static Dag hold_products(Arena *arena, const Rotated *rotated, const int32_t *waits) {
-  const Region *region = rotated->region;
-  uint32_t last = NONE;
-  for (uint32_t node = rotated->deferred; node < region->count; node++)
-    last = is_product(region, node) && !waits[node] ? node : last;
+// A list scheduler would start the deferred products at once, and have none left for the stall that
+// they are to cover. So the last `count` of them are held below `gate`.
+static Dag hold_products(Arena *arena, const Rotated *rotated, uint32_t gate, uint32_t count) {
   EdgeList edges = {0};
-  for (uint32_t node = 0; last != NONE && node < rotated->deferred; node++)
-    if (is_product(region, node))
-      APPEND(arena, &edges, (Edge){last, node, EDGE_ARTIFICIAL});
-  return dag_extend(arena, &region->dag, edges);
+  for (uint32_t node = rotated->deferred; gate != NONE && node-- > 0 && edges.count < count;)
+    if (is_product(rotated->region, node))
+      APPEND(arena, &edges, (Edge){gate, node, EDGE_ARTIFICIAL});
+  return dag_extend(arena, &rotated->region->dag, edges);
+}
+
+// The last barrier above the trip's own products, or for a staged cut the last of those products.
+// It waits for no deferred product. NONE if there is none.
+static uint32_t find_gate(const Rotated *rotated, Cut cut, const int32_t *waits) {
+  const Region *region = rotated->region;
+  uint32_t gate = NONE;
+  for (uint32_t node = rotated->deferred; node < region->count; node++) {
+    if (!cut.is_staged && is_product(region, node))
+      break;
+    if (!waits[node] &&
+        (cut.is_staged ? is_product(region, node)
+                       : opcode_has(region->instructions[node].opcode, TRAIT_BARRIER)))
+      gate = node;
+  }
+  return gate;
 }
 
 static Candidate sketch(Search *search, const Rotated *rotated, Cut cut, uint64_t work) {
   Arena *arena = search->arena;
-  const Dag *dag = &rotated->region->dag;
-  if (!cut.is_staged)
-    return search_improve(search, dag, search_judge(search, order_identity(arena, dag->count)),
-                          work);
   const int32_t *waits = find_dependants(arena, rotated);
-  Dag held = hold_products(arena, rotated, waits);
-  return search_improve(search, &held, search_judge(search, dag_sort(arena, &held, waits)), work);
+  Dag held = hold_products(arena, rotated, find_gate(rotated, cut, waits),
+                           cut.is_staged ? NONE : 2 * covering_products(rotated->region));
+  const int32_t *rank = cut.is_staged ? waits : NEW(arena, int32_t, held.count);
+  return search_improve(search, &held, search_judge(search, dag_sort(arena, &held, rank)), work);
 }
 
 // Polishing seldom makes up for more.

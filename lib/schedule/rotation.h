@@ -1,4 +1,4 @@
-// Rotates a loop of one region: the last register-only work of each trip is deferred to the next,
+// Rotates a loop of one region: the last work of each trip is deferred to the next,
 // where it can cover the barrier and the first reads, or run under other units' work.
 #ifndef IGLP_SCHEDULE_ROTATION_H
 #define IGLP_SCHEDULE_ROTATION_H

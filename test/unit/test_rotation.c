@@ -100,22 +100,28 @@ static void what_it_accepts_computes_the_same(void **state) {
   assert_in_range(accepted, 100, 1500);
 }
 
-static void an_access_is_never_deferred(void **state) {
+// The two are apart within a trip, which says nothing of the next.
+static void a_deferred_store_stays_above_the_next_load(void **state) {
   OpcodeTable opcodes = {.arena = *state};
   TinyLoop loop = draw_loop(&opcodes, &(Random){0});
-  Instruction only = make(&opcodes, "v_not_b32", named(0, OPERAND_WRITE), named(1, OPERAND_READ));
-  loop.region.instructions = &only;
-  loop.region.count = 1;
-  loop.order[0] = 0;
-  loop.is_deferred[0] = true;
+  Instruction pair[] = {
+      make(&opcodes, "ds_read_b32", named(0, OPERAND_WRITE), named(1, OPERAND_READ)),
+      make(&opcodes, "ds_write_b32", named(2, OPERAND_READ), named(3, OPERAND_READ))};
+  loop.region.instructions = pair;
+  loop.region.count = 2;
+  loop.region.disjoint = matrix_create(*state, 2);
+  bitset_add(matrix_row(loop.region.disjoint, 0), 1);
+  bitset_add(matrix_row(loop.region.disjoint, 1), 0);
   loop.branch.operand_count = 0;
+  memcpy(loop.is_deferred, (bool[COUNT]){false, true}, sizeof loop.is_deferred);
+  memcpy(loop.order, (uint32_t[COUNT]){1, 0}, sizeof loop.order);
   assert_null(object_to(*state, &loop));
-  only = make(&opcodes, "ds_read_b32", named(0, OPERAND_WRITE), named(1, OPERAND_READ));
-  assert_non_null(strstr(object_to(*state, &loop), "does more than compute registers"));
+  memcpy(loop.order, (uint32_t[COUNT]){0, 1}, sizeof loop.order);
+  assert_non_null(object_to(*state, &loop));
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {ARENA_TEST(what_it_accepts_computes_the_same),
-                                     ARENA_TEST(an_access_is_never_deferred)};
+                                     ARENA_TEST(a_deferred_store_stays_above_the_next_load)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

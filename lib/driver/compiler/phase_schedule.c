@@ -18,7 +18,7 @@ typedef struct Scheduling {
   Draft *draft;           // of the latest proposal
   Draft *roomy;           // the first, once one for more waves has been tried
   const char *more_waves; // what that one gains, if it is kept
-  uint32_t next_waves; // the occupancy to try next, or 0
+  uint32_t next_waves;    // the occupancy to try next, or 0
   uint32_t proposals;
   const char *first_harm;
   Rival rival;
@@ -38,7 +38,8 @@ static void gather(void *self, Proposal *proposal) {
     if (k < former->proposal->tasks.count &&
         former->proposal->tasks.items[k].span->first == proposal->tasks.items[i].span->first &&
         former->proposal->tasks.items[k].span->end == proposal->tasks.items[i].span->end)
-      proposal->tasks.items[i].brief.earlier = unrotated_order(&former->proposal->results.items[k++]);
+      proposal->tasks.items[i].brief.earlier =
+          unrotated_order(&former->proposal->results.items[k++]);
   if (proposal->request->choice == CHOICE_AUTO)
     gains_survey(scheduling->draft);
   scheduling->proposals += !scheduling->budget.tight;
@@ -140,6 +141,9 @@ static Ruling verify_harmless(Scheduling *scheduling, const Proposal *proposal) 
   if (trial.end == TRIAL_INSIDE ||
       (ours && !ours->clocks && footprint_is_safe(machine, ours, tolerated)))
     return commit;
+  // LLVM's code may spill more, but the unrotated order may not spill at all.
+  if (ours && ours->scratch_bytes && proposal->script.rotations.count)
+    return (Ruling){.decision = DECISION_RETRY};
   Rival *rival = &scheduling->rival;
   if (trial.end == TRIAL_UNAVAILABLE || !rival_try(compile, rival, ours)) {
     if (!rival->inside)
@@ -171,7 +175,8 @@ static Ruling verify_rotated(Scheduling *scheduling, const Proposal *proposal) {
   scheduling->budget.rotates = false;
   scheduling->first_harm = before.first_harm;
   scheduling->proposals--;
-  phase_note(scheduling->compile, "no loop is rotated: in a trial, that cost registers");
+  phase_note(scheduling->compile,
+             "no loop is rotated: a trial of that showed scratch or a lost wave");
   return (Ruling){.decision = DECISION_RETRY};
 }
 

@@ -11,11 +11,10 @@ static const char *object(Arena *arena, const Instruction *instruction, const ch
   return arena_format(arena, "'%s' %s", instruction_describe(arena, instruction), fault);
 }
 
-// The facts on aliases hold within one trip, so no access may pass into another.
 static const char *check_deferred(Arena *arena, const Instruction *instruction,
                                   InstructionList branches) {
-  if (opcode_has(instruction->opcode, TRAIT_LOADS | TRAIT_STORES | TRAIT_SIDE_EFFECTS))
-    return object(arena, instruction, "does more than compute registers");
+  if (opcode_has(instruction->opcode, TRAIT_SIDE_EFFECTS))
+    return object(arena, instruction, "has side effects");
   for (const Instruction *branch = branches.items; branch < branches.items + branches.count;
        branch++)
     FOR_EACH_CELL (read, branch, OPERAND_READ)
@@ -32,7 +31,8 @@ static const char *check_branch(Arena *arena, const Instruction *branch) {
   return only_branches ? NULL : object(arena, branch, "does more than branch");
 }
 
-// It must leave right all that T, or any code after T, goes on to read.
+// It must leave right all that T, or any code after T, goes on to read. The facts on aliases hold
+// only within one trip, so it gets none.
 static const char *check_new_trip(Arena *arena, const Region *region, const uint32_t *order,
                                   const bool *is_deferred) {
   Region shifted = *region;

@@ -26,6 +26,11 @@
 // KEPT: modelled with
 // KEPT-NOT: rotated
 
+// A trial, which debug information always gets, must show no scratch.
+// RUN: %{ir} -DSCRATCH -g -o scratch.ll && %{auto} scratch.ll -o /dev/null 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=DROPPED --implicit-check-not='next trip'
+// DROPPED: no loop is rotated: a trial of that showed scratch
+
 // auto takes the place of an iglp_opt, so that is no bar.
 // RUN: %{ir} -DRECIPE -o recipe.ll && %{auto} recipe.ll -o /dev/null 2>&1 | FileCheck %s
 
@@ -43,6 +48,9 @@ gemm(const Halves *in, Floats *out, int trips) {
   __attribute__((shared)) static Halves tile[8192];
   unsigned thread = __builtin_amdgcn_workitem_id_x();
   Floats sums[4] = {};
+#ifdef SCRATCH
+  volatile int on_stack = trips;
+#endif
   Halves next = in[thread];
   for (int trip = 0; trip < trips; trip++) {
     tile[trip % 2 * 256 + thread] = next;

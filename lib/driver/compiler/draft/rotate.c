@@ -103,7 +103,12 @@ static void rotate_loop(Draft *draft, uint32_t index) {
   int32_t enough = before - before / heuristics.rotation_gain_share;
   if (gains_are_exhausted(arena, machine, task.region, enough))
     return;
-  Rotated rotated = rotation_search(arena, task.region, machine, order,
+  Region lean = *task.region;
+  // The peeled trip and the values that cross the back edge make the allocator's task harder. With
+  // AGPRs, iglp does not pack the registers itself.
+  if (lean.occupancy_limit.in[POOL_VECTOR] > lean.spill_limit.in[POOL_VGPR])
+    lean.occupancy_limit.in[POOL_VECTOR] -= heuristics.margin_step;
+  Rotated rotated = rotation_search(arena, &lean, machine, order,
                                     region_work(task.region, proposal->request, true) /
                                         heuristics.rotation_share);
   if (!rotated.region)
