@@ -106,6 +106,7 @@ Scene scene_from_stretch(Arena *arena, const Analysis *analysis, const Stretch *
                  .bound = stretch->bound,
                  .stretch = stretch,
                  .advice = stretch == analysis->hot ? analysis->advice : NULL,
+                 .function = analysis->function,
                  .is_hot = stretch == analysis->hot,
                  .setting =
                      arena_format(arena, "%s; %s", scene_describe_model(arena, analysis->machine),

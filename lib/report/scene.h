@@ -24,6 +24,7 @@ typedef struct Scene {
   const Resources *resources; // of its kernel, or NULL
   const Stretch *stretch;     // that was analysed, or NULL. With an agreement, track 0 is measured.
   const struct Advice *advice; // or NULL
+  const Function *function;    // that the stretch is in, or NULL
   bool is_hot;
   const char *setting; // of the model
   Track tracks[2];

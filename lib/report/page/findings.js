@@ -128,12 +128,17 @@ function showCosts() {
   showSection("kinds", "Other instructions", "while the matrix pipe is idle",
     table(["Kind", "Instructions", "Idle"], Object.entries(region.other ?? {})
       .filter(([, kind]) => kind.idle).map(([name, kind]) => [name, kind.instructions, kind.idle])));
+  const nameOf = ({source}) => source && `${source.file.split("/").at(-1)}:${source.line}`;
+  const spills = (region.spill_lines ?? []).map(
+    line => `${line.spills} at ${nameOf(line) ?? "(no line)"}`);
+  showSection("spills", "Spills and reloads", "of the whole function",
+              spills.length ? [element("p", "", spills.join(", "))] : []);
   const traced = cell => region.measured ? [cell] : [];
   showSection("lines", "Source lines", "",
     table(["Line", ...traced("Measured"), "Idle", "Clocks", "Stalled", "Instructions", "Conflicts",
            "Spills"],
       (region.lines ?? []).map(line => {
-        const name = line.source && `${line.source.file.split("/").at(-1)}:${line.source.line}`;
+        const name = nameOf(line);
         const members = region.nodes.flatMap((node, index) => node.source === name ? [index] : []);
         return [link(name ?? "(no line)", () => pickSet(name ?? "With no line", members)),
                 ...traced(Math.round(line.measured)), line.idle, line.clocks, line.stalled,

@@ -98,9 +98,10 @@ static json_t *pack_named(Arena *arena, const Scene *scene) {
 
 static json_t *pack_answers(Arena *arena, const Scene *scene) {
   Costs costs = costs_find(arena, scene->stretch);
-  return json_pack("{sb so so so}", "hot", scene->is_hot, "other", answers_json_kinds(&costs),
-                   "lines", answers_json_lines(arena, costs.lines), "advice",
-                   answers_json_advice(arena, scene->advice));
+  return json_pack("{sb so so so so}", "hot", scene->is_hot, "spill_lines",
+                   answers_json_lines(arena, costs_of_spills(arena, scene->function)), "other",
+                   answers_json_kinds(&costs), "lines", answers_json_lines(arena, costs.lines),
+                   "advice", answers_json_advice(arena, scene->advice));
 }
 
 static json_t *pack_scene(Arena *arena, const Scene *scene) {

@@ -34,6 +34,7 @@ def compare_analysis(page, figures, report):
     expect("other " + ", ".join(f"{name} {idle}" for name, _, idle in page["kinds"]), loop)
     for name, idle, clocks, stalled, count, *_ in page["lines"][:10]:
         expect(f"{idle} {clocks} {stalled} {count} {name}", loop)
+    assert page["spills"] == re.findall(r"^  spills and reloads: (.*)", report, re.M)
     for change in page["advice"]:
         expect(re.sub(r"\(\u2212(\d+%)\)", r"-\1", change), report)
     assert all(re.match(r" *\d+ +\d+  ", row) for row in page["rows"])

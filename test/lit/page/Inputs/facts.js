@@ -9,5 +9,5 @@ say("facts", JSON.stringify({
   figures: [...byId("figures").children].map(each => [...each.children].map(part => part.textContent)),
   stalls: texts("#costliest .row"), advice: texts("#advice p"), verdicts: texts("#verdicts p"),
   kinds: cells("kinds"), lines: cells("lines"), rows: texts(".listing .row"),
-  lastMatrix: byId("picked").textContent,
+  spills: texts("#spills p"), lastMatrix: byId("picked").textContent,
 }));
