@@ -1,5 +1,7 @@
 #include "analysis/trip.h"
 
+#include "machine/cu/bound.h"
+
 // As if all the loop's regions had this one's size, their trips add up to at most so many
 // instructions.
 enum { MOST_WORK = 1 << 14 };
@@ -50,12 +52,32 @@ Timeline trip_timeline(Arena *arena, Model *estimate, const Region *region, cons
                 trip_launch(machine, region).launch);
 }
 
+Bound trip_busiest_unit(Arena *arena, const Machine *machine, const Region *region) {
+  if (!machine->kind->has_waves || !region->in_loop)
+    return (Bound){0};
+  Arena *scratch = arena_scratch(arena);
+  Path path = trip_path(scratch, region, order_identity(scratch, region->count));
+  Bound busiest =
+      cu_work(scratch, machine, region->opcodes, &path, trip_launch(machine, region).launch);
+  arena_destroy(scratch);
+  return busiest;
+}
+
 int32_t trip_clocks_on_cu(Arena *arena, const Machine *machine, const Region *region,
                           const uint32_t *order) {
   Arena *scratch = arena_scratch(arena);
   Path path = trip_path(scratch, region, order);
-  int32_t clocks = cu_run(scratch, machine, region->opcodes, region->cell_count, MODEL_ATTACHING,
-                          &path, trip_launch(machine, region).launch)
+  // Each wave keeps a record for each cell, and a large function has far more than one trip names.
+  Instruction *code = NEW(scratch, Instruction, path.count);
+  const Instruction **copies = NEW(scratch, const Instruction *, path.count);
+  for (uint32_t i = 0; i < path.count; i++) {
+    code[i] = *path.instructions[i];
+    copies[i] = &code[i];
+  }
+  path.instructions = copies;
+  uint32_t cell_count = cells_renumber(scratch, code, path.count, region->cell_count);
+  int32_t clocks = cu_run(scratch, machine, region->opcodes, cell_count, MODEL_ATTACHING, &path,
+                          trip_launch(machine, region).launch)
                        .clocks;
   arena_destroy(scratch);
   return clocks;

@@ -19,6 +19,9 @@ Path trip_path(Arena *arena, const Region *region, const uint32_t *order);
 // `estimate` is a model for the region that attaches waits and nops.
 Timeline trip_timeline(Arena *arena, Model *estimate, const Region *region, const uint32_t *order);
 
+// The work that the region's trip gives the busiest unit; 0 clocks outside a GPU's loop.
+Bound trip_busiest_unit(Arena *arena, const Machine *machine, const Region *region);
+
 // On the whole CU, however long the trip is.
 int32_t trip_clocks_on_cu(Arena *arena, const Machine *machine, const Region *region,
                           const uint32_t *order);

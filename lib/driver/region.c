@@ -1,7 +1,7 @@
 #include "driver/region.h"
 
-#include "analysis/bound.h"
 #include "analysis/trip.h"
+#include "driver/notes.h"
 #include "groups/sunk.h"
 #include "schedule/balanced.h"
 #include "schedule/polish.h"
@@ -73,14 +73,11 @@ static Schedule solve(Arena *arena, Search *search, const Plan *plan, const Requ
   return schedule_balanced(arena, search, plan, request->force_pipeline, work);
 }
 
-static Model *model_for(Arena *arena, const Machine *machine, const Region *region) {
-  return model_create(arena, machine, region->opcodes, region->cell_count, MODEL_ATTACHING);
-}
-
 static Measure measure(Search *search, const Request *request, const Candidate *candidate) {
   if (request->estimates)
     return (Measure){candidate->clocks[PACE_USUAL], candidate->peak};
-  Model *model = model_for(search->arena, request->machine, search->region);
+  Model *model = model_create(search->arena, request->machine, search->region->opcodes,
+                              search->region->cell_count, MODEL_ATTACHING);
   return (Measure){trip_timeline(search->arena, model, search->region, candidate->order).clocks,
                    candidate->peak};
 }
@@ -106,44 +103,6 @@ static bool improves(const Search *search, const Request *request, const RegionR
   if (!request->estimates && result->after.clocks != result->before.clocks)
     return result->after.clocks < result->before.clocks;
   return candidate_clocks(best) < candidate_clocks(baseline);
-}
-
-static void explain_auto(Arena *arena, RegionResult *result) {
-  const Region *region = result->region;
-  if (result->order == result->baseline) {
-    APPEND(arena, &result->notes,
-           arena_format(arena,
-                        "auto keeps %s order of %s: at %d modelled clocks, it found none "
-                        "better",
-                        result->baseline == region->host_order ? "LLVM's" : "the input",
-                        region->block, result->before.clocks));
-    return;
-  }
-  Arena *scratch = arena_scratch(arena);
-  Bound bound = bound_of_region(scratch, model_for(scratch, result->machine, region), region);
-  APPEND(arena, &result->notes,
-         arena_format(arena, "auto takes %s from %d to %d modelled clocks; the lower bound is %d",
-                      region->block, result->before.clocks, result->after.clocks, bound.clocks));
-  arena_destroy(scratch);
-}
-
-static void explain_slow_hints(Arena *arena, RegionResult *result) {
-  int32_t before = result->before.clocks, after = result->after.clocks;
-  bool met = false;
-  for (uint32_t i = 0; i < result->verdicts.count; i++)
-    met |= result->verdicts.items[i].outcome != OUTCOME_NOT_APPLIED;
-  if (met && 100 * (int64_t)(after - before) > (int64_t)heuristics.noticeable_percent * before)
-    APPEND(arena, &result->notes,
-           arena_format(arena, "%s is slower as asked for: %d modelled clocks, against %d in %s",
-                        result->region->block, after, before,
-                        result->region->host_order ? "LLVM's order without hints"
-                                                   : "its input order"));
-}
-
-void region_explain(Arena *arena, RegionResult *result, bool automatic) {
-  if (automatic)
-    explain_auto(arena, result);
-  explain_slow_hints(arena, result);
 }
 
 RegionResult region_schedule(Arena *arena, const Region *region, const Request *request,
@@ -180,7 +139,7 @@ RegionResult region_schedule_briefed(Arena *arena, const Region *region, const R
   work /= brief.earlier ? heuristics.retry_share : 1;
   if (asked || (automatic && !brief.at_limit))
     schedule = solve(arena, search, plan, request, work);
-  if (automatic && !plan->groups.count)
+  if (automatic && !plan->groups.count && !brief.rarity)
     schedule.best = search_pick(search, schedule.best);
   if (!schedule.solution.members)
     schedule.solution.members = NEW(arena, IndexList, plan->groups.count);
@@ -205,7 +164,7 @@ RegionResult region_schedule_briefed(Arena *arena, const Region *region, const R
   if (automatic && result.order != result.baseline)
     result.pipeline = language_from_order(arena, region, result.order, PIPELINE_CLASSES);
   if (!request->estimates)
-    region_explain(arena, &result, automatic);
+    notes_on_region(arena, &result, automatic);
   arena_destroy(scratch);
   return result;
 }
@@ -218,7 +177,12 @@ const uint32_t *region_refine(Arena *arena, const Region *region, const Request 
   uint64_t work =
       region_work(region, request, request->choice == CHOICE_AUTO) / heuristics.refining_share >>
       rarity;
-  Candidate best = search_and_polish(search, &region->dag, search_judge(search, input), work);
+  Candidate start = search_judge(search, input);
+  if (region->host_order) {
+    Candidate other = search_judge(search, region->host_order);
+    start = candidate_beats(&other, &start) ? other : start;
+  }
+  Candidate best = search_and_polish(search, &region->dag, start, work);
   const uint32_t *order = COPY(arena, uint32_t, best.order, region->count);
   bool safe = accepted(scratch, region, order, diagnostics);
   arena_destroy(scratch);

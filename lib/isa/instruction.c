@@ -1,5 +1,7 @@
 #include "isa/instruction.h"
 
+#include "support/bitset.h"
+
 #include "support/text.h"
 
 #include <ctype.h>
@@ -104,4 +106,33 @@ const char *operand_describe(Arena *arena, const Operand *operand) {
   Text text = {.arena = arena};
   describe_register(&text, operand);
   return text_string(&text);
+}
+
+// Cells keep their order, so each operand is still a range.
+uint32_t cells_renumber(Arena *arena, Instruction *code, uint32_t count, uint32_t cell_count) {
+  if (cell_count <= CELL_FIRST_VIRTUAL)
+    return cell_count;
+  Word *used = bitset_create(arena, cell_count);
+  for (const Instruction *instruction = code; instruction < code + count; instruction++)
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+      for (uint32_t k = 0; k < instruction->operands[i].count; k++)
+        bitset_add(used, instruction->operands[i].cell + k);
+  uint32_t words = bitset_words(cell_count), next = CELL_FIRST_VIRTUAL;
+  uint32_t *first_of = NEW(arena, uint32_t, words);
+  _Static_assert(CELL_FIRST_VIRTUAL % 64 == 0, "virtual cells start a word");
+  for (uint32_t word = CELL_FIRST_VIRTUAL / 64; word < words; word++) {
+    first_of[word] = next;
+    next += (uint32_t)__builtin_popcountll(used[word]);
+  }
+  for (Instruction *instruction = code; instruction < code + count; instruction++) {
+    instruction->operands = COPY(arena, Operand, instruction->operands, instruction->operand_count);
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+      Operand *operand = &instruction->operands[i];
+      if (!operand_is_virtual(operand))
+        continue;
+      Word lower = used[operand->cell / 64] & (((Word)1 << operand->cell % 64) - 1);
+      operand->cell = first_of[operand->cell / 64] + (uint32_t)__builtin_popcountll(lower);
+    }
+  }
+  return next;
 }

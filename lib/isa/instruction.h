@@ -107,6 +107,10 @@ static inline bool operand_is_virtual(const Operand *operand) {
 
 RegisterFile cell_file(uint32_t physical_cell);
 
+// Gives the instructions operands of their own, whose virtual cells have dense numbers. Returns the
+// new count of cells.
+uint32_t cells_renumber(Arena *arena, Instruction *code, uint32_t count, uint32_t cell_count);
+
 // The cell of a 32-bit or narrower AMDGPU register, by LLVM's name, such as VGPR3 or VCC_LO.
 uint32_t cell_from_llvm_name(const char *name);
 

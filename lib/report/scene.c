@@ -48,6 +48,7 @@ Scene scene_from_result(Arena *arena, const RegionResult *result) {
   }
   scene.bound =
       result->final_bound ? *result->final_bound : bound_of_region(scratch, view.model, region);
+  scene.busiest = trip_busiest_unit(scratch, result->machine, region);
   arena_destroy(scratch);
   return scene;
 }

@@ -30,6 +30,7 @@ typedef struct Scene {
   Track tracks[2];
   uint32_t track_count;
   Bound bound;
+  Bound busiest; // of a scheduled loop; else 0 clocks
 } Scene;
 
 typedef LIST(Scene) SceneList;

@@ -18,7 +18,8 @@ typedef struct Allowance {
 typedef struct Heuristics {
   // How much work a region gets.
   Allowance for_hints, for_auto;
-  uint32_t refining_share, retry_share, start_share, building_share, assignment_share, final_share;
+  uint32_t refining_share, retry_share, start_share, building_share, lone_share, assignment_share,
+      final_share;
   uint32_t round_work, move_work, model_work;
   int32_t negligible_share, exhausted_share;
   uint32_t context, outer_rarity, skipped_rarity;
@@ -29,7 +30,7 @@ typedef struct Heuristics {
     int32_t weight;   // how often it is taken to be the truth
   } paces[PACE_COUNT];
   int32_t spare_share, most_spare_vector_registers, least_spare_registers;
-  int32_t noticeable_percent, contender_percent, real_gain_share;
+  int32_t noticeable_percent, contender_percent, real_gain_share, narrow_gain_share;
 
   // How a round builds its order.
   uint32_t fixed_rounds;
@@ -49,7 +50,7 @@ typedef struct Heuristics {
   int32_t margin_step;
   int tightenings;
   uint32_t most_proposals;
-  int32_t roomy_percent, untried_percent;
+  int32_t roomy_percent, untried_percent, doubt_share;
 } Heuristics;
 
 static const Heuristics heuristics = {
@@ -66,6 +67,8 @@ static const Heuristics heuristics = {
     .assignment_share = 10,
     // Rounds find the outline of an order quickly, and most of what is left to gain takes moves.
     .building_share = 3,
+    // Where waves share a SIMD, the rounds get half of that, and the first moves go by a lone wave.
+    .lone_share = 2,
     // The groups of the way that wins leave less to search than `auto` has.
     .final_share = 2,
     // As measured: building an order, for each instruction; making a move; the model's own issue.
@@ -95,6 +98,8 @@ static const Heuristics heuristics = {
     .contender_percent = 4,
     // Where waves share a SIMD, a smaller share of the clocks is seldom still gained in final code.
     .real_gain_share = 200,
+    // There LLVM's last scheduler may gain as much as this share, so it gets its turn.
+    .narrow_gain_share = 12,
 
     // Two paces, from the leanest order and from the best: even a short search covers these.
     .fixed_rounds = 4,
@@ -140,6 +145,8 @@ static const Heuristics heuristics = {
     .roomy_percent = 75,
     // With half of every kind to spare, it needs no trial, which costs a small function the most.
     .untried_percent = 50,
+    // LLVM's own code needs a trial only if it would have more waves with this share less pressure.
+    .doubt_share = 8,
 };
 
 #endif

@@ -106,10 +106,7 @@ static void try_move(Polisher *polisher, Candidate *best) {
     find_stalls(search->arena, polisher);
 }
 
-Candidate search_and_polish(Search *search, const Dag *dag, Candidate start, uint64_t work) {
-  uint64_t end = search_work(search) + work;
-  Candidate best =
-      search_keep(search, search_improve(search, dag, start, work / heuristics.building_share));
+static Candidate polish(Search *search, const Dag *dag, Candidate best, uint64_t end) {
   if (dag->count < 2 || !search_continues(search, &best, end))
     return best;
   Arena *arena = search->arena;
@@ -123,5 +120,30 @@ Candidate search_and_polish(Search *search, const Dag *dag, Candidate start, uin
   find_stalls(arena, &polisher);
   while (search_continues(search, &best, end))
     try_move(&polisher, &best);
-  return search_keep(search, best);
+  return best;
+}
+
+// A lone wave is many times cheaper to time, and its clocks show each small gain. Those of several
+// waves jump about with how the waves fall into step.
+static Candidate polish_alone(Search *search, const Dag *dag, Candidate start, uint64_t work) {
+  uint32_t waves = search->timer.waves;
+  int64_t floor = search->floor;
+  search->timer.waves = 1;
+  search->floor /= waves;
+  const uint32_t *order =
+      polish(search, dag, search_judge(search, start.order), search_work(search) + work).order;
+  search->timer.waves = waves;
+  search->floor = floor;
+  Candidate polished = search_keep(search, search_judge(search, order));
+  return candidate_beats(&polished, &start) ? polished : start;
+}
+
+Candidate search_and_polish(Search *search, const Dag *dag, Candidate start, uint64_t work) {
+  uint64_t end = search_work(search) + work;
+  bool shared = search->timer.waves > 1;
+  Candidate best = search_keep(
+      search, search_improve(search, dag, start, work / heuristics.building_share / (1 + shared)));
+  if (shared && dag->count > 1 && search_continues(search, &best, end))
+    best = polish_alone(search, dag, best, work / heuristics.lone_share);
+  return search_keep(search, polish(search, dag, best, end));
 }

@@ -16,6 +16,10 @@ Pressure search_usable(Pressure registers) {
   return registers;
 }
 
+bool search_is_noticeable(int64_t least, int64_t clocks) {
+  return 100 * (clocks - least) > heuristics.noticeable_percent * least;
+}
+
 Search *search_create(Arena *arena, const Region *region, const Machine *machine) {
   Search *search = NEW(arena, Search, 1);
   *search = (Search){.arena = arena,

@@ -33,6 +33,9 @@ Search *search_create(Arena *arena, const Region *region, const Machine *machine
 // What an order may use of `registers`. The allocator cannot pack them perfectly.
 Pressure search_usable(Pressure registers);
 
+// Whether `clocks` are above `least` by more than the model's error.
+bool search_is_noticeable(int64_t least, int64_t clocks);
+
 Candidate search_judge(Search *search, const uint32_t *order);
 // Over all paces, each by its weight.
 int64_t candidate_clocks(const Candidate *candidate);

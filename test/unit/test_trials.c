@@ -96,6 +96,7 @@ static void masked_barriers_are_tried_with_their_function_alone(void **state) {
   assert_int_equal(script.started, 0);
   survey_function(&compile, (HintList){&(Hint){.kind = HINT_BARRIER, .mask = 1}, 1, 1});
   assert_int_equal(script.started, 3);
+  assert_int_equal(compile.unscheduled->scratch_bytes, 16);
   assert_int_equal(compile.subject.treatment, TREAT_NOT_AT_ALL);
 }
 

@@ -9,6 +9,7 @@
 #include "driver/assembly/fit.h"
 #include "driver/assembly/orders.h"
 #include "driver/assembly/pins.h"
+#include "driver/notes.h"
 #include "machine/cu/bound.h"
 #include "machine/timing/timeline.h"
 #include "registers/usage.h"
@@ -106,18 +107,27 @@ static Path find_path(Arena *arena, const Function *function, uint32_t b, bool i
   return (Path){code.items, NEW(arena, bool, code.count), code.count, false, false};
 }
 
+static int32_t measure_on_cu(const Rewriter *rewriter, const Function *function, uint32_t block,
+                             bool in_loop) {
+  Arena *scratch = arena_scratch(rewriter->scratch);
+  Path path = find_path(scratch, function, block, in_loop);
+  int32_t clocks = cu_run(scratch, rewriter->request->machine, function->opcodes,
+                          function->cell_count, MODEL_LITERAL, &path, rewriter->surroundings.launch)
+                       .clocks;
+  arena_destroy(scratch);
+  return clocks;
+}
+
 // The clocks of the code as it is written.
 static int32_t measure(Rewriter *rewriter, const Span *span, const Region *region) {
+  if (trip_runs_on_cu(rewriter->request->machine, region))
+    return measure_on_cu(rewriter, &rewriter->current, span->block, region->in_loop);
   Arena *scratch = arena_scratch(rewriter->scratch);
-  const Function *input = &rewriter->input;
   Path path = find_path(scratch, &rewriter->current, span->block, region->in_loop);
-  Timeline timeline =
-      trip_runs_on_cu(rewriter->request->machine, region)
-          ? cu_run(scratch, rewriter->request->machine, input->opcodes, input->cell_count,
-                   MODEL_LITERAL, &path, rewriter->surroundings.launch)
-          : timeline_run(scratch, rewriter->estimate, path.instructions, path.count, path.loop);
+  int32_t clocks =
+      timeline_run(scratch, rewriter->estimate, path.instructions, path.count, path.loop).clocks;
   arena_destroy(scratch);
-  return timeline.clocks;
+  return clocks;
 }
 
 // The bound that `analyze` gives the input. All regions of a loop, or of another block, share it.
@@ -281,12 +291,16 @@ static Ruling verify(void *self, const Proposal *proposal) {
   // A tie goes to an order that the search found better.
   bool gains = result->after.clocks < result->before.clocks ||
                (result->after.clocks == result->before.clocks && !keeps_order(result));
-  if (proposal->script.replacements.count && proposal->request->choice == CHOICE_AUTO &&
-      !attempt->faults && !gains)
-    return (Ruling){DECISION_ROLL_BACK, REGION_WITHDRAWN,
-                    arena_format(proposal->arena, "at %d modelled clocks, auto found none better",
-                                 result->before.clocks)};
-  return (Ruling){.decision = DECISION_COMMIT};
+  if (!proposal->script.replacements.count || proposal->request->choice != CHOICE_AUTO ||
+      attempt->faults || gains)
+    return (Ruling){.decision = DECISION_COMMIT};
+  // A loop has one note for all its regions.
+  return (Ruling){DECISION_ROLL_BACK, REGION_WITHDRAWN,
+                  result->region->in_loop
+                      ? NULL
+                      : arena_format(proposal->arena,
+                                     "at %d modelled clocks, auto found none better",
+                                     result->before.clocks)};
 }
 
 static void commit(void *self, Proposal *proposal) {
@@ -312,7 +326,8 @@ static void commit(void *self, Proposal *proposal) {
 static void roll_back(void *self, Proposal *proposal, const char *reason) {
   const Attempt *attempt = self;
   attempt->rewriter->current.blocks.items[attempt->span->block] = attempt->old_block;
-  rewrite_explain_roll_back(proposal->arena, &proposal->results.items[0], reason);
+  if (reason)
+    rewrite_explain_roll_back(proposal->arena, &proposal->results.items[0], reason);
 }
 
 static RegionResult rewrite_span(Rewriter *rewriter, const Span *span) {
@@ -392,6 +407,30 @@ static void prepare(Rewriter *rewriter) {
           : rewriter->breaches;
 }
 
+// The regions of one loop among the results.
+typedef struct LoopRecord {
+  LoopOutcome outcome;
+  uint32_t first, count, block;
+} LoopRecord;
+
+static void record_region(LoopRecord *record, RegionResultList results, uint32_t block) {
+  const RegionResult *last = &results.items[results.count - 1];
+  if (!record->count++)
+    *record = (LoopRecord){
+        {last->before.clocks, last->after.clocks, false, 0}, results.count - 1, 1, block};
+  record->outcome.changed |= last->after.clocks != last->before.clocks || !keeps_order(last);
+  record->outcome.hinted += last->plan->constraints.count != 0;
+}
+
+// The small regions of a long loop went by the estimate, so the whole is timed again.
+static void explain_loop(Rewriter *rewriter, LoopRecord loop) {
+  if (loop.count > 1) {
+    loop.outcome.before = measure_on_cu(rewriter, &rewriter->input, loop.block, true);
+    loop.outcome.after = measure_on_cu(rewriter, &rewriter->current, loop.block, true);
+  }
+  notes_on_loop(rewriter->arena, &rewriter->rewrite.result.regions.items[loop.first], loop.outcome);
+}
+
 Rewrite rewrite_function(Arena *arena, const Linkage *linkage, uint32_t index, const Padder *padder,
                          const Request *request, Diagnostics *diagnostics) {
   const Assembly *assembly = linkage->assembly;
@@ -413,6 +452,7 @@ Rewrite rewrite_function(Arena *arena, const Linkage *linkage, uint32_t index, c
   SpanList wholes = spans_cut(rewriter.scratch, input, request->choice);
   SpanList spans = pins_cut(arena, request, linkage, index, &rewriter.gates, input, &result->notes);
   uint32_t hot = function_hot_loop(input);
+  LoopRecord *loops = NEW(rewriter.scratch, LoopRecord, input->loops.count);
   const Span *whole = wholes.items; // that the span was part of, before the pins cut it
   for (const Span *span = spans.items; span < spans.items + spans.count; span++) {
     const char *refusal = span_refusal(arena, span);
@@ -437,7 +477,12 @@ Rewrite rewrite_function(Arena *arena, const Linkage *linkage, uint32_t index, c
       continue;
     RegionResult region = rewrite_span(&rewriter, span);
     APPEND(arena, &result->regions, region);
+    if (request->choice == CHOICE_AUTO && region.region->in_loop)
+      record_region(&loops[input->blocks.items[span->block].loop], result->regions, span->block);
   }
+  for (const LoopRecord *loop = loops; loop < loops + input->loops.count; loop++)
+    if (loop->count)
+      explain_loop(&rewriter, *loop);
   arena_destroy(rewriter.scratch);
   return rewriter.rewrite;
 }

@@ -12,7 +12,7 @@ Allocated allocated_read(Compile *compile) {
   Function *function = phase_snapshot(compile, scratch);
   Surroundings surroundings = surroundings_find(scratch, function, compile->request.machine);
   surroundings.launch = phase_launch(compile, function, usage_allocated(function)).launch;
-  return (Allocated){compile, scratch, function, surroundings, {0}};
+  return (Allocated){compile, scratch, function, surroundings, {0}, NULL};
 }
 
 void allocated_add(Allocated *allocated, const Span *span, uint32_t held) {
@@ -53,6 +53,17 @@ static void use_order(Allocated *allocated, Piece *piece, const uint32_t *order)
   surroundings_reorder(&allocated->surroundings, &piece->span, piece->region->instructions, order);
 }
 
+// As near to the former order as the edges allow. A new instruction follows the one above it.
+static const uint32_t *former_order(Arena *arena, const Region *region,
+                                    const uint32_t *former_ids) {
+  int32_t *rank = NEW(arena, int32_t, region->count);
+  for (uint32_t node = 0; node < region->count; node++) {
+    uint32_t id = former_ids[region->instructions[node].id];
+    rank[node] = id != NONE ? (int32_t)id : node ? rank[node - 1] : 0;
+  }
+  return dag_sort(arena, &region->dag, rank);
+}
+
 // Returns whether its order changed.
 static bool refine(Allocated *allocated, Piece *piece) {
   Compile *compile = allocated->compile;
@@ -61,6 +72,8 @@ static bool refine(Allocated *allocated, Piece *piece) {
     return false;
   Arena *scratch = arena_scratch(allocated->scratch);
   phase_add_dependences(compile, scratch, &linked, hold_members(scratch, &linked, piece->held));
+  if (allocated->former_ids)
+    linked.host_order = former_order(scratch, &linked, allocated->former_ids);
   const uint32_t *order =
       region_refine(scratch, &linked, &compile->request,
                     span_rarity(&allocated->surroundings, &piece->span), &compile->diagnostics);
@@ -100,6 +113,16 @@ void allocated_refine(Allocated *allocated) {
       refined[piece->loop] = true;
     }
   }
+}
+
+bool allocated_has_work_left(const Compile *compile) {
+  bool left = false;
+  for (uint32_t i = 0; i < compile->result.regions.count; i++) {
+    const RegionResult *result = &compile->result.regions.items[i];
+    left |= (result->is_loose && !result->deferred) ||
+            (!region_is_ordered(result) && !result->at_limit);
+  }
+  return left && compile->request.choice == CHOICE_AUTO;
 }
 
 void allocated_apply(Allocated *allocated, bool pin) {

@@ -19,6 +19,7 @@ typedef struct Allocated {
   Function *function;
   Surroundings surroundings;
   LIST(Piece) pieces;
+  const uint32_t *former_ids; // before the compiler's last scheduler, once that has run; else NULL
 } Allocated;
 
 // Reads the host's function. It has no pieces yet.
@@ -30,6 +31,9 @@ void allocated_add_chosen(Allocated *allocated, uint32_t least_count);
 
 // Searches each piece for a better order.
 void allocated_refine(Allocated *allocated);
+
+// Whether `auto` has left regions to the compiler's last scheduler that could be quicker.
+bool allocated_has_work_left(const Compile *compile);
 
 // Gives the host the pieces' orders, and frees the function.
 void allocated_apply(Allocated *allocated, bool pin);

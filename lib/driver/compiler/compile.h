@@ -43,6 +43,7 @@ typedef struct Compile {
   uint32_t loop_clocks; // the result of compile_time_loops
   SpanList spans;       // as they were before the compiler's scheduler ran
   const Fence *fences;  // by the ids that the host remembers, or NULL
+  const Footprint *unscheduled; // with its hints erased, if the survey has tried that; else NULL
   FunctionResult result;
   Diagnostics diagnostics;
   Host *host; // during a phase

@@ -71,11 +71,12 @@ static void write_script(void *self, Proposal *proposal) {
   for (uint32_t i = 0; i < proposal->tasks.count; i++) {
     Task task = proposal->tasks.items[i];
     const RegionResult *result = &proposal->results.items[i];
-    if (task.region->count && region_is_ordered(result) && !result->deferred)
-      APPEND(proposal->arena, &proposal->script.replacements,
-             markers_around(
-                 proposal->arena,
-                 replacement_in_order(proposal->arena, task.span, task.region, result->order), i));
+    if (!task.region->count || !region_is_ordered(result) || result->deferred)
+      continue;
+    Replacement moved =
+        replacement_in_order(proposal->arena, task.span, task.region, result->order);
+    APPEND(proposal->arena, &proposal->script.replacements,
+           result->is_loose ? moved : markers_around(proposal->arena, moved, i));
   }
 }
 
@@ -139,7 +140,7 @@ static Ruling verify_harmless(Scheduling *scheduling, const Proposal *proposal) 
   Trial trial = rival_start_trial(compile, may_spill_sgprs(scheduling->draft));
   const Footprint *ours = trial_footprint(&trial, compile->subject.name);
   if (trial.end == TRIAL_INSIDE ||
-      (ours && !ours->clocks && footprint_is_safe(machine, ours, tolerated)))
+      (ours && !ours->clocks && vgprs_outdo_compiler(scheduling->draft, ours, tolerated)))
     return commit;
   // LLVM's code may spill more, but the unrotated order may not spill at all.
   if (ours && ours->scratch_bytes && proposal->script.rotations.count)
@@ -157,6 +158,11 @@ static Ruling verify_harmless(Scheduling *scheduling, const Proposal *proposal) 
   if (!ours || harm > tolerated)
     return retry(scheduling, harm,
                  footprint_describe_harm(compile->arena, machine, ours, rival->footprint));
+  // Less scratch than the compiler's is no harm, but a few registers more may leave none.
+  if (ours->scratch_bytes && compile->request.choice == CHOICE_AUTO && rival->footprint &&
+      scheduling->proposals == 1 && vgprs_should_suffice(scheduling->draft))
+    return retry(scheduling, HARM_SCRATCH,
+                 arena_format(compile->arena, "needs %u bytes of scratch", ours->scratch_bytes));
   if (tolerated == HARM_NONE && rival_is_quicker(rival, ours))
     return give_up(compile, HARM_SCRATCH,
                    arena_format(compile->arena,
@@ -192,7 +198,7 @@ static Ruling verify_tight(Scheduling *scheduling, const Proposal *proposal) {
   const Footprint *ours = trial_footprint(&trial, compile->subject.name);
   if (trial.end == TRIAL_INSIDE ||
       (ours && !ours->scratch_bytes && footprint_waves(machine, ours) >= scheduling->draft->waves &&
-       (footprint_is_safe(machine, ours, HARM_NONE) ||
+       (vgprs_outdo_compiler(scheduling->draft, ours, HARM_NONE) ||
         (rival_try(compile, rival, ours) && !footprint_harm(machine, ours, rival->footprint)))))
     return (Ruling){.decision = DECISION_COMMIT};
   if (rival->inside)
@@ -279,7 +285,7 @@ static void roll_back(void *self, Proposal *proposal, const char *reason) {
 static void schedule(void *context) {
   static const Backend backend = {gather, adopt, write_script, verify, commit, roll_back};
   Compile *compile = context;
-  Rival rival = {0};
+  Rival rival = {.tried = compile->unscheduled != NULL, .footprint = compile->unscheduled};
   if (!sink_waiting_values(compile, &rival))
     return;
   phase_snapshot(compile, compile->arena);

@@ -67,10 +67,7 @@ static void for_each_marked(Allocated *allocated,
   }
 }
 
-static void settle(void *context) {
-  Compile *compile = context;
-  if (!compile->settles)
-    return;
+static void refine_and_pin(Compile *compile) {
   Allocated allocated = allocated_read(compile);
   compile->calls->erase_hints(compile->host);
   compile->calls->restore_attributes(compile->host);
@@ -81,6 +78,19 @@ static void settle(void *context) {
   allocated_refine(&allocated);
   for_each_marked(&allocated, confirm_marked);
   allocated_apply(&allocated, true);
+}
+
+static void settle(void *context) {
+  Compile *compile = context;
+  if (compile->settles)
+    refine_and_pin(compile);
+  if (!allocated_has_work_left(compile))
+    return;
+  // The compiler's last scheduler may as well spoil an order as improve it.
+  Arena *scratch = arena_scratch(compile->arena);
+  phase_snapshot(compile, scratch);
+  compile->calls->remember_ids(compile->host);
+  arena_destroy(scratch);
 }
 
 void compile_settle(Compile *compile, Host *host) { phase_run(compile, host, settle); }

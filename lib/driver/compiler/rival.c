@@ -1,6 +1,6 @@
 #include "driver/compiler/rival.h"
 
-#include "schedule/heuristics.h"
+#include "schedule/search.h"
 
 Trial rival_start_trial(Compile *compile, bool timed) {
   compile->times_loops = timed;
@@ -18,7 +18,6 @@ bool rival_try(Compile *compile, Rival *rival, const Footprint *ours) {
 }
 
 bool rival_is_quicker(const Rival *rival, const Footprint *ours) {
-  uint64_t clocks = rival->footprint ? rival->footprint->clocks : 0;
-  return ours && clocks &&
-         100 * (uint64_t)ours->clocks > (uint64_t)(100 + heuristics.noticeable_percent) * clocks;
+  uint32_t clocks = rival->footprint ? rival->footprint->clocks : 0;
+  return ours && clocks && search_is_noticeable(clocks, ours->clocks);
 }

@@ -99,7 +99,8 @@ static void withdraw(const Survey *survey, const Trial *ours, const Trial *plain
     }
 }
 
-static void run(const Survey *survey) {
+// Returns the first trial.
+static Trial run(const Survey *survey) {
   bool callees = false;
   for (const Member *member = survey->members; member < survey->end; member++)
     callees |= member->called && survey->concerns(member);
@@ -109,18 +110,19 @@ static void run(const Survey *survey) {
       callees ? (Trial){.end = TRIAL_FAILED} : survey->start_trial(survey->host, survey->arena);
   if (unscheduled.end == TRIAL_INSIDE) {
     treat_all(survey, TREAT_HINTS_ONLY);
-    return;
+    return unscheduled;
   }
   if (is_beyond_harm(survey, &unscheduled))
-    return;
+    return unscheduled;
   Trial plain = survey->start_trial(survey->host, survey->arena);
   if (plain.end == TRIAL_INSIDE)
     treat_all(survey, TREAT_NOT_AT_ALL);
   if (plain.end != TRIAL_DONE || (!callees && !harms_any(survey, &unscheduled, &plain)))
-    return;
+    return unscheduled;
   Trial ours = survey->start_trial(survey->host, survey->arena);
   if (ours.end != TRIAL_INSIDE)
     withdraw(survey, &ours, &plain, callees);
+  return unscheduled;
 }
 
 void survey_module(Arena *arena, Member *members, uint32_t count,
@@ -143,6 +145,8 @@ void survey_function(Compile *compile, HintList hints) {
       !member.subject.optimised || member.subject.obstacle || !is_concerned(&member) ||
       !can_wait(&member))
     return;
-  run(&(Survey){compile->arena, &member, &member + 1, is_concerned, try_function, compile});
+  Trial first =
+      run(&(Survey){compile->arena, &member, &member + 1, is_concerned, try_function, compile});
+  compile->unscheduled = trial_footprint(&first, member.subject.name);
   compile->subject = member.subject;
 }

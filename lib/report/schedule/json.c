@@ -90,6 +90,10 @@ static json_t *pack_region(Arena *arena, const Scene *scene) {
         instructions,
         report_json_string(arena, instruction_describe(arena, &region->instructions[i])));
   json_t *object = schedule_json_region(arena, scene);
+  if (scene->busiest.clocks) {
+    json_object_set_new(object, "busiest_unit", json_string(scene->busiest.limit));
+    json_object_set_new(object, "busiest_unit_clocks", json_integer(scene->busiest.clocks));
+  }
   json_object_update_new(object, pack_solution(arena, scene));
   json_object_update_new(
       object, json_pack("{so so so}", "before",

@@ -131,7 +131,7 @@ static void show_scene(Report *report, const Scene *scene, bool listing) {
 
 static bool has_news(const Scene *scene) {
   const RegionResult *result = scene->result;
-  return result->verdicts.count ||
+  return result->verdicts.count || (scene->region->in_loop && result->notes.count) ||
          memcmp(result->order, result->baseline, scene->region->count * sizeof(uint32_t)) != 0;
 }
 

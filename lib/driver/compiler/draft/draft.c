@@ -17,12 +17,12 @@ Occupancy draft_launch(const Draft *draft, uint32_t waves) {
 static void find_limits(Draft *draft) {
   const Function *function = draft->function;
   const Machine *machine = draft->compile->request.machine;
+  Liveness liveness = liveness_compute(draft->arena, function);
+  draft->host_peak = liveness_peak(draft->arena, &liveness);
   uint32_t waves = draft->budget.waves;
-  if (!waves) {
-    Liveness liveness = liveness_compute(draft->arena, function);
-    waves = MINIMUM(machine_occupancy(machine, liveness_peak(draft->arena, &liveness)),
-                    phase_most_waves(machine, function));
-  }
+  if (!waves)
+    waves =
+        MINIMUM(machine_occupancy(machine, draft->host_peak), phase_most_waves(machine, function));
   draft->spill_limit = pressure_minimum(function->allocatable, machine_register_limit(machine, 1));
   draft->occupancy_limit =
       pressure_minimum(draft->spill_limit, machine_register_limit(machine, waves));
@@ -90,17 +90,17 @@ static const uint32_t *restore(Draft *draft, const uint32_t *former_ids, Span *s
   return (const uint32_t *)order_positions(arena, order, count);
 }
 
-// Makes work of the spans that have none, but need more registers than a tight budget has.
+// Makes work of the spans that have none, but need more registers than there are.
 static void choose_crowded(Draft *draft, SpanList spans, const uint32_t **host_orders) {
   Liveness liveness = liveness_compute(draft->arena, draft->function);
   const Pressure *profile = liveness_profile(draft->arena, &liveness);
-  Pressure usable = search_usable(draft->occupancy_limit);
+  Pressure limit = draft->budget.tight ? search_usable(draft->spill_limit) : draft->spill_limit;
   for (uint32_t s = 0; s < spans.count; s++) {
     Span *span = &spans.items[s];
     if (host_orders[s] || span_refusal(draft->arena, span))
       continue;
     for (uint32_t i = span->first; i < span->end; i++)
-      span->chosen |= pressure_excess(profile[i], usable) != 0;
+      span->chosen |= profile[i].in[POOL_VECTOR] > limit.in[POOL_VECTOR];
     if (span->chosen)
       host_orders[s] = order_identity(draft->arena, span->end - span->first);
   }
@@ -222,7 +222,7 @@ Draft *draft_create(Compile *compile, Budget budget, const uint32_t *former_ids,
   find_limits(draft);
   SpanList spans = spans_cut(arena, draft->function, CHOICE_HINTS);
   const uint32_t **host_orders = restore_all(draft, former_ids, spans);
-  if (budget.tight)
+  if (compile->request.choice == CHOICE_AUTO)
     choose_crowded(draft, spans, host_orders);
   draft->surroundings = surroundings_find(arena, draft->function, compile->request.machine);
   for (uint32_t i = 0; draft->surroundings.asm_loaded && i < spans.count; i++)

@@ -29,7 +29,8 @@ typedef struct Draft {
   Budget budget;
   Function *function; // with its chains joined, and each region in the order chosen so far
   Surroundings surroundings;
-  uint32_t waves; // on a SIMD
+  uint32_t waves;     // on a SIMD
+  Pressure host_peak; // in the compiler's orders
   Pressure occupancy_limit, spill_limit;
   Occupancy launch;
   LIST(Timed) timed; // for gains.h

@@ -1,7 +1,7 @@
 #include "driver/compiler/draft/gains.h"
 
 #include "analysis/trip.h"
-#include "machine/cu/bound.h"
+#include "driver/notes.h"
 #include "machine/gpu.h"
 #include "schedule/search.h"
 
@@ -23,26 +23,20 @@ bool gains_is_optional(const RegionResult *result) {
          result->baseline == result->region->host_order;
 }
 
-static Bound find_busiest(Arena *arena, const Machine *machine, const Region *region) {
-  Arena *scratch = arena_scratch(arena);
-  Path path = trip_path(scratch, region, order_identity(scratch, region->count));
-  Bound busiest =
-      cu_work(scratch, machine, region->opcodes, &path, trip_launch(machine, region).launch);
-  arena_destroy(scratch);
-  return busiest;
-}
-
 bool gains_are_exhausted(Arena *arena, const Machine *machine, const Region *region,
                          int32_t clocks) {
-  int32_t least = region->in_loop ? find_busiest(arena, machine, region).clocks : 0;
+  int32_t least = trip_busiest_unit(arena, machine, region).clocks;
   return clocks - least <= least / heuristics.exhausted_share;
+}
+
+static bool is_shared(const Machine *machine, const Region *region) {
+  return trip_launch(machine, region).launch.waves > gpu_figures(machine)->simds_per_cu;
 }
 
 // How the waves of a SIMD fall into step can turn on a single slot, and the compiler will still
 // move a few.
 bool gains_are_real(const Machine *machine, const Region *region, int32_t before, int32_t after) {
-  bool shared = trip_launch(machine, region).launch.waves > gpu_figures(machine)->simds_per_cu;
-  return before - after >= (shared ? before / heuristics.real_gain_share : 0);
+  return before - after >= (is_shared(machine, region) ? before / heuristics.real_gain_share : 0);
 }
 
 static bool is_crowded(Arena *arena, const Region *region) {
@@ -137,52 +131,17 @@ static void decide(const Team *team) {
   if (!optional || needed)
     return;
   const RegionResult *first = result_of(team, 0);
-  int32_t before = time_team(team, true);
-  if (gains_are_real(first->machine, first->region, before, time_team(team, false)))
-    return;
+  int32_t before = time_team(team, true), after = time_team(team, false);
+  bool real = gains_are_real(first->machine, first->region, before, after);
+  bool narrow = team->loop != NONE && is_shared(first->machine, first->region) &&
+                before - after < before / heuristics.narrow_gain_share;
   for (uint32_t i = 0; i < team->tasks.count; i++) {
     RegionResult *result = result_of(team, i);
-    if (gains_is_optional(result))
+    result->is_loose = real && narrow && gains_is_optional(result);
+    if (!real && gains_is_optional(result))
       region_roll_back(team->draft->arena, result, REGION_UNCHANGED, NULL);
     draft_use_order(team->draft, team->tasks.items[i], result->order);
   }
-}
-
-static const char *describe_cuts(Arena *arena, const Region *region) {
-  uint32_t barriers = 0, priorities = 0;
-  for (uint32_t i = 0; i < region->rest_of_trip_count; i++) {
-    barriers += region->rest_of_trip[i].opcode->operation == OP_SCHED_BARRIER;
-    priorities += region->rest_of_trip[i].opcode->operation == OP_SET_PRIORITY;
-  }
-  if (!barriers && !priorities)
-    return "";
-  return arena_format(arena, "; no instruction may cross its %s%s%s",
-                      barriers ? arena_format(arena, "%u sched_barrier(0)", barriers) : "",
-                      barriers && priorities ? " and " : "",
-                      priorities ? arena_format(arena, "%u s_setprio", priorities) : "");
-}
-
-static bool is_at_limit(int32_t clocks, Bound busiest) {
-  return 100 * (int64_t)(clocks - busiest.clocks) <=
-         (int64_t)heuristics.noticeable_percent * busiest.clocks;
-}
-
-static const char *describe_loop(const Team *team) {
-  Arena *arena = team->draft->arena;
-  const RegionResult *first = result_of(team, 0);
-  const Region *region = first->region;
-  Bound busiest = find_busiest(arena, first->machine, region);
-  bool at_limit = is_at_limit(first->after.clocks, busiest);
-  const char *loop =
-      arena_format(arena, "the %sloop at %s", region->staggered ? "ping-pong " : "", region->block);
-  const char *outcome =
-      is_changed(team) ? arena_format(arena, "auto takes %s from %d to %d modelled clocks", loop,
-                                      first->before.clocks, first->after.clocks)
-                       : arena_format(arena, "auto keeps LLVM's order of %s, at %d modelled clocks",
-                                      loop, first->after.clocks);
-  return arena_format(arena, "%s; %s %d, for the %s%s", outcome,
-                      at_limit ? "that is at its limit of" : "its limit is", busiest.clocks,
-                      busiest.limit, at_limit ? "" : describe_cuts(arena, region));
 }
 
 static void explain(const Team *team) {
@@ -190,11 +149,13 @@ static void explain(const Team *team) {
   int32_t before = time_team(team, true);
   int32_t after = is_changed(team) ? time_team(team, false) : before;
   bool automatic = false, explained = false;
+  uint32_t hinted = 0;
   for (uint32_t i = 0; i < team->tasks.count; i++) {
     RegionResult *result = result_of(team, i);
     result->before.clocks = before;
     result->after.clocks = after;
     automatic |= team->draft->proposal->tasks.items[team->tasks.items[i]].brief.chosen;
+    hinted += result->plan->constraints.count != 0;
     explained |= result->outcome >= REGION_WITHDRAWN;
   }
   RegionResult *first = result_of(team, 0);
@@ -202,9 +163,9 @@ static void explain(const Team *team) {
   if (explained)
     return;
   if (automatic && (team->tasks.count > 1 || brief.at_limit))
-    APPEND(arena, &first->notes, describe_loop(team));
+    notes_on_loop(arena, first, (LoopOutcome){before, after, is_changed(team), hinted});
   else
-    region_explain(arena, first, automatic && (team->loop != NONE || !brief.rarity));
+    notes_on_region(arena, first, automatic && (team->loop != NONE || !brief.rarity));
 }
 
 typedef LIST(Team) TeamList;
@@ -244,8 +205,8 @@ bool gains_are_left(Draft *draft) {
   for (const Team *team = teams.items; team < teams.items + teams.count; team++) {
     const RegionResult *first = result_of(team, 0);
     if (is_innermost(team) && !first->at_limit &&
-        !is_at_limit(time_team(team, false),
-                     find_busiest(draft->arena, first->machine, first->region)))
+        search_is_noticeable(trip_busiest_unit(draft->arena, first->machine, first->region).clocks,
+                             time_team(team, false)))
       return true;
   }
   return false;

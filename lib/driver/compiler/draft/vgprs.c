@@ -145,6 +145,25 @@ bool vgprs_are_ample(const Draft *draft, Harm tolerated) {
                                 gpu_figures(machine)->registers.unified);
 }
 
+// No allocator gets by with far fewer registers than are live at once.
+bool vgprs_outdo_compiler(const Draft *draft, const Footprint *ours, Harm tolerated) {
+  const Machine *machine = draft->compile->request.machine;
+  Pressure least = draft->host_peak;
+  if (footprint_is_safe(machine, ours, tolerated))
+    return true;
+  if (ours->scratch_bytes || pressure_excess(least, draft->function->allocatable))
+    return false;
+  for (Pool pool = 0; pool < POOL_COUNT; pool++)
+    least.in[pool] -= least.in[pool] / heuristics.doubt_share;
+  least.in[POOL_SGPR] = 0;
+  return footprint_waves(machine, ours) >= machine_occupancy(machine, least);
+}
+
+bool vgprs_should_suffice(const Draft *draft) {
+  return !pressure_excess(liveness_peak(draft->arena, &draft->surroundings.liveness),
+                          draft->spill_limit);
+}
+
 void vgprs_guide_allocator(const Draft *draft) {
   const Compile *compile = draft->compile;
   bool unified = gpu_figures(compile->request.machine)->registers.unified;

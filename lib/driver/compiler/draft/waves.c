@@ -3,11 +3,7 @@
 #include "driver/compiler/draft/gains.h"
 #include "machine/gpu.h"
 #include "schedule/frugal.h"
-#include "schedule/heuristics.h"
-
-static bool is_noticeably_less(int64_t clocks, int64_t other) {
-  return 100 * clocks < (100 - heuristics.noticeable_percent) * other;
-}
+#include "schedule/search.h"
 
 static bool can_fit(Arena *arena, const RegionResult *result, Pressure limit) {
   if (!pressure_excess(result->after.pressure, limit))
@@ -56,8 +52,8 @@ uint32_t waves_worth_trying(Draft *draft) {
   }
   if (!gains_are_left(draft))
     return 0;
-  return is_noticeably_less(gains_simd_clocks(draft, draft_launch(draft, waves).launch),
-                            gains_simd_clocks(draft, draft->launch.launch))
+  return search_is_noticeable(gains_simd_clocks(draft, draft_launch(draft, waves).launch),
+                              gains_simd_clocks(draft, draft->launch.launch))
              ? waves
              : 0;
 }
@@ -68,7 +64,7 @@ const char *waves_gain(Draft *tight, Draft *roomy) {
     return NULL;
   int64_t before = gains_simd_clocks(roomy, roomy->launch.launch);
   int64_t after = gains_simd_clocks(tight, tight->launch.launch);
-  if (!is_noticeably_less(after, before))
+  if (!search_is_noticeable(after, before))
     return NULL;
   // Dynamic LDS may keep the further waves out. Even then the compiler's orders must be no quicker.
   if (tight->launch.lds_basis == BASIS_ASSUMED &&
