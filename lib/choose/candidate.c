@@ -71,6 +71,7 @@ static const char *reschedule(Maker *maker, const Input *input) {
   const Assembly *assembly = load(maker, input->bytes, &request);
   if (!assembly->functions.count)
     return input->bytes;
+  request.no_rotation = true; // a second search would take longer than a build can spare
   Rescheduled rescheduled =
       reschedule_assembly(maker->arena, assembly, &request, maker->terms->function,
                           &splicing_assembler, &maker->diagnostics);

@@ -1,6 +1,8 @@
 #include "emit/splice.h"
 
+#include "isa/rewriting/branch.h"
 #include "load/assembly/assembly.h"
+#include "program/declarations.h"
 
 #include <stdlib.h>
 
@@ -190,14 +192,17 @@ static void put_comments_before(Writer *writer, uint32_t end) {
     put_comments(writer, first);
 }
 
-// A statement keeps its own spelling unless a macro made it, or it has passed a directive that
-// might change what its symbols mean.
-static void put_instruction(Writer *writer, uint32_t index, uint32_t directives_above) {
-  const Instruction *instruction = &writer->old[index];
+// A statement keeps its own spelling unless a macro made it, its registers are renamed, or it has
+// passed a directive that might change what its symbols mean.
+static void put_instruction(Writer *writer, const Instruction *instruction,
+                            uint32_t directives_above) {
+  uint32_t index = instruction->id - writer->old->id;
+  bool is_renamed = instruction->text != writer->old[index].text;
   const Origin *origin = &writer->origins[index];
   const Seat *seat = &writer->seats[index];
   put_source(writer, seat->source);
-  if (!origin->expanded && origin->directives_above == directives_above) {
+  bool is_plain = !origin->expanded && origin->directives_above == directives_above;
+  if (is_plain && !is_renamed) {
     put_line(writer, seat->line);
     return;
   }
@@ -205,7 +210,7 @@ static void put_instruction(Writer *writer, uint32_t index, uint32_t directives_
   text_print(writer->text, "%s", instruction->text);
   put(writer, seat->comment);
   Slice statement = {writer->file + origin->begin, writer->file + origin->end};
-  if (instruction->opcode->kind != KIND_NONE) {
+  if (!is_plain && instruction->opcode->kind != KIND_NONE) {
     text_print(writer->text, " // ");
     put(writer, without_newline(first_line(statement)));
   }
@@ -219,14 +224,34 @@ static void put_padding(Writer *writer, const Instruction *padding, uint32_t cou
   }
 }
 
+// Hints, and the comments between instructions, stay with the loop alone.
+static void put_copy(Writer *writer, InstructionList code, uint32_t directives_above) {
+  for (const Instruction *next = code.items; next < code.items + code.count; next++)
+    if (next->id == NONE)
+      put_padding(writer, next, 1);
+    else if (next->opcode->kind != KIND_NONE)
+      put_instruction(writer, next, directives_above);
+}
+
+// Ends one part of a rotated loop, and opens the next. The loop's place in the text makes its
+// labels unique.
+static void put_joint(Writer *writer, Operation branch, const char *target, const char *label,
+                      const char *comment) {
+  uint32_t place = writer->origins->begin;
+  put(writer, writer->indent);
+  text_print(writer->text, "%s .Liglp_%s%u%s.Liglp_%s%u: // %s%s", branch_mnemonic(branch), target,
+             place, writer->newline, label, place, comment, writer->newline);
+}
+
 // What replaces bytes `begin` to `end` - 1.
 typedef struct Splice {
   uint32_t begin, end;
   Text text;
 } Splice;
 
+// `rotated` is NULL, or has the code to put around it. The old branch stays, below the tail.
 static Splice splice_region(Arena *arena, const Assembly *assembly, uint32_t function,
-                            const Replacement *replacement) {
+                            const Replacement *replacement, const Peel *rotated) {
   uint32_t first = replacement->first, end = replacement->end, count = replacement->code.count;
   const Instruction *code = replacement->code.items;
   const Origin *origins = assembly->origins[function] + first;
@@ -247,6 +272,11 @@ static Splice splice_region(Arena *arena, const Assembly *assembly, uint32_t fun
                    seats[0].source};
   for (uint32_t i = 0; i < old_count; i++)
     put_between(&writer, seats[i].above, true);
+  if (rotated) {
+    put_copy(&writer, rotated->head, origins[0].directives_above);
+    put_joint(&writer, branch_opposite(old[old_count].opcode->operation), "tail", "trip",
+              "the end of one trip, and the start of the next");
+  }
   for (uint32_t i = 0; i < old_count; i++) {
     if (!seats[i].travels)
       put_between(&writer, seats[i].above, false);
@@ -258,14 +288,52 @@ static Splice splice_region(Arena *arena, const Assembly *assembly, uint32_t fun
       working++;
     put_comments_before(&writer, code[working].id - first + 1);
     put_padding(&writer, code + next, working - next);
-    put_instruction(&writer, code[working].id - first, origins[i].directives_above);
+    put_instruction(&writer, &code[working], origins[i].directives_above);
     next = working + 1;
   }
   if (is_dropped(&old[old_count - 1]))
     put_comments_before(&writer, old_count);
   put_padding(&writer, code + next, count - next);
+  if (rotated) {
+    put_joint(&writer, old[old_count].opcode->operation, "trip", "tail",
+              "the end of the last trip; the branch below it is never taken");
+    put_copy(&writer, rotated->tail, origins[old_count - 1].directives_above);
+  }
   put_source(&writer, seats[old_count - 1].source);
   return splice;
+}
+
+typedef LIST(Splice) SpliceList;
+
+static void splice_declarations(Arena *arena, const Assembly *assembly, const Function *kernel,
+                                const EditScript *script, SpliceList *splices) {
+  DeclarationList declarations = declarations_find(arena, assembly, kernel->name);
+  declarations_raise(declarations, script->vgprs, script->agprs);
+  for (uint32_t i = 0; i < declarations.count; i++) {
+    Splice splice = {declarations.items[i].begin, declarations.items[i].end, {.arena = arena}};
+    text_print(&splice.text, "%u", declarations.items[i].value);
+    APPEND(arena, splices, splice);
+  }
+}
+
+static void splice_function(Arena *arena, const Assembly *assembly, uint32_t index,
+                            const EditScript *script, SpliceList *splices) {
+  const Function *function = assembly->functions.items[index];
+  bool *is_peeled = NEW(arena, bool, function->instructions.count + 1); // at the loop's start
+  for (const Peel *peel = script->peels.items; peel < script->peels.items + script->peels.count;
+       peel++) {
+    const Block *block = &function->blocks.items[peel->block];
+    Replacement trip = {block->first, block->end - 1, peel->trip};
+    is_peeled[block->first] = true;
+    APPEND(arena, splices,
+           splice_region(arena, assembly, index, &trip, peel->tail.count ? peel : NULL));
+  }
+  for (uint32_t i = 0; i < script->replacements.count; i++)
+    if (!is_peeled[script->replacements.items[i].first])
+      APPEND(arena, splices,
+             splice_region(arena, assembly, index, &script->replacements.items[i], NULL));
+  if (script->vgprs)
+    splice_declarations(arena, assembly, function, script, splices);
 }
 
 static int compare_splices(const void *a, const void *b) {
@@ -275,10 +343,9 @@ static int compare_splices(const void *a, const void *b) {
 
 Text splice_scripts(Arena *arena, const Assembly *assembly, const EditScript *scripts) {
   Text text = {.arena = arena};
-  LIST(Splice) splices = {0};
+  SpliceList splices = {0};
   for (uint32_t i = 0; i < assembly->functions.count; i++)
-    for (uint32_t k = 0; k < scripts[i].replacements.count; k++)
-      APPEND(arena, &splices, splice_region(arena, assembly, i, &scripts[i].replacements.items[k]));
+    splice_function(arena, assembly, i, &scripts[i], &splices);
   uint32_t done = 0;
   if (splices.count)
     qsort(splices.items, splices.count, sizeof(Splice), compare_splices);

@@ -50,12 +50,24 @@ typedef struct Rotation {
   Replacement trip; // of all but the branches; its ids are positions in the rotated loop
 } Rotation;
 
+// In assembly text, new code for a loop of one block, in place of any replacement there. Each
+// instruction with an id is a copy of that one, and may name other registers.
+typedef struct Peel {
+  uint32_t block;
+  // The first runs once, the second for each further trip, and the third after the last. The loop's
+  // branch is in none. A loop that is renamed and not rotated has only the second.
+  InstructionList head, trip, tail;
+} Peel;
+
 // Ids and positions are those of the function before any of the edits.
 typedef struct EditScript {
   ReplacementList replacements; // they do not overlap
   RegisterEdits registers;      // made after the replacements
   LIST(Rotation) rotations;     // made after those
   SinkList sinks;               // made last
+  LIST(Peel) peels;
+  // What a kernel with peels must now declare; both 0 if no more than it did.
+  uint32_t vgprs, agprs;
 } EditScript;
 
 // An instruction to insert into a compiler's code, which needs no more than its operation.

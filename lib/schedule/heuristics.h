@@ -45,6 +45,8 @@ typedef struct Heuristics {
   uint32_t rotation_share, cut_share, least_deferred_share, covering_cuts, staged_cuts,
       cut_gap_share;
   int32_t promising_percent, rotation_gain_share;
+  // How many instructions early a renamed result would like its registers to be free.
+  uint32_t load_lead, result_lead;
 
   // What is tried when a function does not fit its registers.
   int32_t margin_step;
@@ -135,6 +137,10 @@ static const Heuristics heuristics = {
     .promising_percent = 5,
     // It doubles the loop's code, so it must gain this share of the clocks.
     .rotation_gain_share = 64,
+    // An LDS read takes about as long as so many instructions of a loop with products.
+    .load_lead = 24,
+    // Other results need only to pass a few neighbours.
+    .result_lead = 8,
 
     // Registers to give up at each try: they are handed out in blocks of eight.
     .margin_step = 8,

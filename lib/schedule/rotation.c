@@ -113,14 +113,6 @@ static uint32_t find_second_stage(Arena *arena, const Region *region, const uint
   return NONE;
 }
 
-// The work from a position of the order on is deferred.
-typedef struct Cut {
-  uint32_t position;
-  bool is_staged; // its products are to run after the trip's first ones, and not above them
-} Cut;
-
-typedef LIST(Cut) CutList;
-
 // The fewest that can cover a barrier and the first reads.
 static uint32_t covering_products(const Region *region) {
   uint32_t products = 0;
@@ -169,8 +161,8 @@ static void add_refilling_cut(Arena *arena, const Region *region, const uint32_t
     APPEND(arena, cuts, (Cut){first, false});
 }
 
-static CutList find_cuts(Arena *arena, const Region *region, const uint32_t *order,
-                         const bool *deferrable) {
+CutList rotation_cuts(Arena *arena, const Region *region, const uint32_t *order,
+                      const bool *deferrable) {
   CutList cuts = {0};
   uint32_t second_stage = find_second_stage(arena, region, order, deferrable);
   if (second_stage != NONE)
@@ -218,7 +210,7 @@ static uint32_t find_gate(const Rotated *rotated, Cut cut, const int32_t *waits)
   return gate;
 }
 
-static Candidate sketch(Search *search, const Rotated *rotated, Cut cut, uint64_t work) {
+Candidate rotation_sketch(Search *search, const Rotated *rotated, Cut cut, uint64_t work) {
   Arena *arena = search->arena;
   const int32_t *waits = find_dependants(arena, rotated);
   Dag held = hold_products(arena, rotated, find_gate(rotated, cut, waits),
@@ -227,8 +219,7 @@ static Candidate sketch(Search *search, const Rotated *rotated, Cut cut, uint64_
   return search_improve(search, &held, search_judge(search, dag_sort(arena, &held, rank)), work);
 }
 
-// Polishing seldom makes up for more.
-static bool is_promising(const Candidate *sketched, const Candidate *unrotated) {
+bool rotation_is_promising(const Candidate *sketched, const Candidate *unrotated) {
   return sketched->excess <= unrotated->excess &&
          100 * candidate_clocks(sketched) <=
              (100 + heuristics.promising_percent) * candidate_clocks(unrotated);
@@ -238,7 +229,7 @@ Rotated rotation_search(Arena *arena, const Region *region, const Machine *machi
                         const uint32_t *order, uint64_t work) {
   Arena *scratch = arena_scratch(arena);
   const bool *deferrable = find_deferrable(scratch, region);
-  CutList cuts = find_cuts(scratch, region, order, deferrable);
+  CutList cuts = rotation_cuts(scratch, region, order, deferrable);
   Candidate unrotated = search_judge(search_create(scratch, region, machine), order), best = {0};
   Search *leader = NULL;
   uint32_t chosen = NONE;
@@ -248,14 +239,14 @@ Rotated rotation_search(Arena *arena, const Region *region, const Machine *machi
     if (pressure_excess(carried, search_usable(region->occupancy_limit)) > unrotated.excess)
       continue;
     Search *search = search_create(scratch, tried.region, machine);
-    Candidate found = sketch(search, &tried, *cut, work / heuristics.cut_share);
+    Candidate found = rotation_sketch(search, &tried, *cut, work / heuristics.cut_share);
     if (!leader || candidate_beats(&found, &best)) {
       leader = search;
       best = found;
       chosen = cut->position;
     }
   }
-  if (leader && is_promising(&best, &unrotated))
+  if (leader && rotation_is_promising(&best, &unrotated))
     best = search_pick(leader, search_and_polish(leader, &leader->region->dag, best, work));
   Rotated rotated = {0};
   if (leader && candidate_beats(&best, &unrotated)) {

@@ -18,4 +18,21 @@ typedef struct Rotated {
 Rotated rotation_search(Arena *arena, const Region *region, const Machine *machine,
                         const uint32_t *order, uint64_t work);
 
+// Its steps, for code on physical registers, which has more to do between them.
+
+// The work from a position of the order on is deferred.
+typedef struct Cut {
+  uint32_t position;
+  bool is_staged; // its products are to run after the trip's first ones, and not above them
+} Cut;
+
+typedef LIST(Cut) CutList;
+
+CutList rotation_cuts(Arena *arena, const Region *region, const uint32_t *order,
+                      const bool *deferrable);
+// A short search of the rotated loop.
+Candidate rotation_sketch(Search *search, const Rotated *rotated, Cut cut, uint64_t work);
+// Polishing seldom makes up for more.
+bool rotation_is_promising(const Candidate *sketched, const Candidate *unrotated);
+
 #endif

@@ -38,6 +38,13 @@ typedef struct Comparison {
   // By old instruction.
   uint8_t *explained; // the counters on which a register needs all of the wait
   bool *is_bulk;      // what it loads can be no flag
+  bool may_rename;    // the caller's to set
+  bool *is_renamed;   // by old instruction; NULL if none is
+  // Where the new function stands for one with rotated loops, the caller sets these three.
+  const bool *is_rotated;   // by block
+  const Function *rotated;  // that one
+  const uint32_t *stand_in; // by its instruction: the new function's, or NONE
+  bool ignores_nops;        // the old function is such a stand-in, whose nops mean nothing
   DifferenceList differences;
 } Comparison;
 

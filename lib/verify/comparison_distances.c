@@ -24,7 +24,8 @@ static Distance worth(const Instruction *instruction) {
 static bool is_changed(const Comparison *comparison, uint32_t b) {
   const Block *old = &comparison->functions[SIDE_OLD]->blocks.items[b];
   const Block *new = &comparison->functions[SIDE_NEW]->blocks.items[b];
-  bool changed = old->end - old->first != new->end - new->first;
+  bool changed = old->end - old->first != new->end - new->first ||
+                 (comparison->rotated && comparison->is_rotated[b]);
   for (uint32_t i = 0; !changed && i < old->end - old->first; i++)
     changed = strcmp(comparison_at(comparison, SIDE_OLD, old->first + i)->text,
                      comparison_at(comparison, SIDE_NEW, new->first + i)->text) != 0;
@@ -88,6 +89,7 @@ typedef struct Neighbour {
 typedef struct Walk {
   Comparison *comparison;
   bool upwards, by_vectors;
+  bool meets_rotation;
   uint32_t steps;
   LIST(Neighbour) found;
 } Walk;
@@ -121,6 +123,7 @@ static void walk_block(Walk *walk, uint32_t b, const uint32_t *from, const Dista
                                  : comparison_distance(comparison, side, from[side], at[side]));
     if (!is_near(walk, next.apart[SIDE_OLD]) || ++walk->steps > MOST_NEIGHBOURS)
       return;
+    walk->meets_rotation |= comparison->rotated && comparison->is_rotated[b];
     if (at[SIDE_NEW] != NONE)
       APPEND(comparison->scratch, &walk->found, next);
   }
@@ -186,7 +189,11 @@ void comparison_check_distances(Comparison *comparison, const Cut *cut, bool by_
   const Distance none[SIDE_COUNT] = {0};
   walk_block(&up, cut->block, cut->first, none);
   walk_block(&down, cut->block, cut->end, none);
-  bool sound = true;
+  bool sound = !up.meets_rotation && !down.meets_rotation;
+  if (!sound)
+    comparison_doubt(comparison, comparison->functions[SIDE_NEW]->blocks.items[cut->block].first,
+                     "a rotated loop is within reach of %s, and no rule says what that needs",
+                     comparison_cite(comparison, SIDE_OLD, cut->cause));
   for (uint32_t i = 0; sound && i < up.found.count; i++)
     for (uint32_t k = 0; sound && k < down.found.count; k++)
       sound = check_pair(&up, cut, up.found.items[i], down.found.items[k]);

@@ -45,7 +45,8 @@ void comparison_run(Comparison *comparison) {
       comparison_check_waits,      comparison_check_padding, comparison_check_orders,
       comparison_check_unexplained};
   check_blocks(comparison);
-  bool untouched = !comparison->differences.count && is_untouched(comparison);
+  bool untouched =
+      !comparison->differences.count && !comparison->rotated && is_untouched(comparison);
   for (Side side = 0; side < SIDE_COUNT; side++) {
     uint32_t count = comparison->functions[side]->instructions.count;
     comparison->partners[side] = NEW(comparison->scratch, uint32_t, count);

@@ -105,7 +105,9 @@ static void check_cut(Judge *judge, Cut cut, Supply owed) {
     counts |= (owed.counts & fields[k]) != fields[k] && given.counts & fields[k];
   }
   const char *fault = NULL;
-  if (cut.first[SIDE_NEW] > cut.end[SIDE_NEW])
+  if (comparison->rotated && comparison->is_rotated[cut.block])
+    fault = "the loop is rotated, but has";
+  else if (cut.first[SIDE_NEW] > cut.end[SIDE_NEW])
     fault = "it has crossed";
   else if (weaker)
     fault = "nothing here is as strong as";
@@ -195,18 +197,19 @@ static void check_entry(Comparison *comparison) {
 // check_function leaves the cautious rules out, but the original has been seen to obey these.
 static void check_cautious(Judge *judge) {
   Comparison *comparison = judge->comparison;
-  const Function *new = comparison->functions[SIDE_NEW];
+  const Function *new = comparison->rotated ? comparison->rotated : comparison->functions[SIDE_NEW];
   Flow flow = flow_solve(comparison->scratch, comparison->machine, new, MEND_NONE);
   for (uint32_t b = 0; b < new->blocks.count; b++) {
     flow_restore(&flow, flow.entries[b]);
     for (uint32_t i = new->blocks.items[b].first; i < new->blocks.items[b].end; i++) {
       Hazards hazards = hazards_find(flow.hazards, &new->instructions.items[i], false);
-      uint32_t partner = comparison->partners[SIDE_NEW][i];
+      uint32_t own = comparison->rotated ? comparison->stand_in[i] : i;
+      uint32_t partner = own == NONE ? NONE : comparison->partners[SIDE_NEW][own];
       for (uint32_t k = 0; partner != NONE && !judge->lacked[partner] && k < judge->cautious.count;
            k++) {
         const HazardRule *rule = judge->cautious.items[k];
         if (rule == hazards.cautious.rule)
-          comparison_doubt(comparison, i,
+          comparison_doubt(comparison, own,
                            "it breaks the cautious rule %s, for which %s has padding", rule->id,
                            comparison->functions[SIDE_OLD]->location.file);
       }
@@ -216,6 +219,8 @@ static void check_cautious(Judge *judge) {
 }
 
 void comparison_check_unexplained(Comparison *comparison) {
+  if (comparison->ignores_nops)
+    return;
   const Function *old = comparison->functions[SIDE_OLD];
   Arena *scratch = comparison->scratch;
   uint32_t count = old->instructions.count;

@@ -2,9 +2,15 @@
 // each memory is one more register. A write counts as reading what it replaces, since idle lanes
 // and other addresses keep that; only SCC is replaced whole. So two blocks whose instructions pair
 // off with equal inputs leave the same state, but perhaps for SCC.
+//
+// A block in which all lanes are active gets a second try, in which a vector register may have
+// another name. A write that replaces it whole then reads nothing, and the registers that are live
+// at the block's end must hold what they did.
 #include "verify/comparison.h"
 
 #include "isa/modifiers.h"
+#include "isa/rewriting/renaming.h"
+#include "registers/lanes.h"
 #include "support/bitset.h"
 #include "support/text.h"
 
@@ -15,10 +21,12 @@ enum {
   CELL_FENCE = CELL_MEMORY + MEMORY_COUNT, // which all read, and which what none may pass writes
   CELL_COUNT,
   MOST_CANDIDATES = 64, // with the same text, that are tried for one instruction
+  MOST_RENAMED_CANDIDATES = 1024,
 };
 
 typedef struct Input {
-  uint32_t cell, value;
+  uint32_t cell, value; // the cell is the one in which the original had that value
+  uint32_t home;        // the cell that the instruction names
   bool is_written;
 } Input;
 
@@ -36,6 +44,8 @@ typedef struct Runner {
   Comparison *comparison;
   const Block *blocks[SIDE_COUNT];
   uint32_t values[SIDE_COUNT][CELL_COUNT]; // one from another block means "as on entry"
+  bool renames;
+  uint32_t origins[CELL_SGPR]; // then, for each new cell's value, the cell that it had
   InputList inputs[SIDE_COUNT];
   LIST(Record) records;
 } Runner;
@@ -81,16 +91,24 @@ static uint32_t value_in(const Runner *runner, Side side, uint32_t cell) {
 }
 
 static void add_input(Runner *runner, Side side, uint32_t cell, bool is_read, bool is_written) {
-  uint32_t value = cell == CELL_SCC && !is_read ? NONE : value_in(runner, side, cell);
-  APPEND(runner->comparison->scratch, &runner->inputs[side], (Input){cell, value, is_written});
+  Input input = {cell, value_in(runner, side, cell), cell, is_written};
+  bool is_nameless = runner->renames && cell < CELL_SGPR;
+  if (!is_read && (cell == CELL_SCC || is_nameless)) {
+    input.value = NONE;
+    input.cell = is_nameless ? CELL_VGPR : cell;
+  } else if (is_nameless && side == SIDE_NEW && input.value != NONE) {
+    input.cell = runner->origins[cell];
+  }
+  APPEND(runner->comparison->scratch, &runner->inputs[side], input);
 }
 
 static void add_inputs(Runner *runner, Side side, const Instruction *instruction) {
+  bool keeps_bits = runner->renames && !instruction_replaces_result(instruction);
   for (uint32_t i = 0; i < instruction->operand_count; i++) {
     const Operand *operand = &instruction->operands[i];
+    bool is_read = operand->flags & OPERAND_READ || (keeps_bits && operand_is_vector(operand));
     for (uint32_t k = 0; k < operand->count; k++)
-      add_input(runner, side, operand->cell + k, operand->flags & OPERAND_READ,
-                operand->flags & OPERAND_WRITE);
+      add_input(runner, side, operand->cell + k, is_read, operand->flags & OPERAND_WRITE);
   }
   Footprint footprint = comparison_footprint(instruction);
   for (Memory memory = 0; memory < MEMORY_COUNT; memory++)
@@ -103,12 +121,44 @@ static void write_results(Runner *runner, Side side, uint32_t first_input, uint3
   const InputList *inputs = &runner->inputs[side];
   for (uint32_t i = first_input; i < inputs->count; i++)
     if (inputs->items[i].is_written)
-      runner->values[side][inputs->items[i].cell] = value;
+      runner->values[side][inputs->items[i].home] = value;
+}
+
+// Whether the new side's latest instruction names the registers that the record's does.
+static bool keeps_names(const Runner *runner, const Record *record) {
+  const InputList *new = &runner->inputs[SIDE_NEW];
+  for (uint32_t i = 0; i < MINIMUM(new->count, record->input_count); i++)
+    if (new->items[i].home != runner->inputs[SIDE_OLD].items[record->first_input + i].home)
+      return false;
+  return true;
+}
+
+// An instruction with a wide result may write some of it before it has read all its sources.
+static bool overlaps_anew(const Instruction *old, const Instruction *new) {
+  const Operand *was = old->operands, *is = new->operands;
+  uint32_t count = MINIMUM(old->operand_count, new->operand_count);
+  for (uint32_t i = 0; i < count; i++)
+    for (uint32_t k = 0; is[i].flags & OPERAND_WRITE && is[i].count > 1 && k < count; k++)
+      if (operands_overlap(&is[i], &is[k]) && is[i].cell - is[k].cell != was[i].cell - was[k].cell)
+        return true;
+  return false;
+}
+
+static void note_origins(Runner *runner, const Record *record) {
+  const InputList *new = &runner->inputs[SIDE_NEW];
+  runner->comparison->is_renamed[record->index] = !keeps_names(runner, record);
+  for (uint32_t i = 0; i < MINIMUM(new->count, record->input_count); i++)
+    if (new->items[i].is_written && new->items[i].home < CELL_SGPR)
+      runner->origins[new->items[i].home] =
+          runner->inputs[SIDE_OLD].items[record->first_input + i].home;
 }
 
 // A branch is known by where it goes, whatever its label is called.
 static const char *key_of(const Runner *runner, Side side, const Instruction *instruction) {
   const Opcode *opcode = instruction->opcode;
+  if (runner->renames && !(instruction->flags & (INSTRUCTION_BOUNDARY | INSTRUCTION_SYMBOLIC)) &&
+      !runner->comparison->roles[side][instruction->id])
+    return instruction_without_vectors(runner->comparison->scratch, instruction);
   return opcode_has(opcode, TRAIT_BRANCH | TRAIT_CALL) || takes_address(runner, side, instruction)
              ? opcode->name
              : spelling_without_low_halves(runner->comparison->scratch, instruction->text);
@@ -149,8 +199,8 @@ static void run_original(Runner *runner) {
     qsort(runner->records.items, runner->records.count, sizeof(Record), compare_records);
 }
 
-// The unpaired record with this key that has the new side's latest inputs; failing that, the first
-// with this key; failing that, NULL.
+// The unpaired record with this key that has the new side's latest inputs, and if possible their
+// names; failing that, the first with this key; failing that, NULL.
 static const Record *find_record(Runner *runner, const char *key) {
   Record *records = runner->records.items;
   const uint32_t *partners = runner->comparison->partners[SIDE_OLD];
@@ -162,20 +212,24 @@ static const Record *find_record(Runner *runner, const char *key) {
     else
       high = middle;
   }
-  const Record *first = NULL;
+  const Record *first = NULL, *renamed = NULL;
+  uint32_t most = runner->renames ? MOST_RENAMED_CANDIDATES : MOST_CANDIDATES;
   const InputList *inputs = &runner->inputs[SIDE_NEW];
   for (uint32_t i = low < count ? low + records[low].taken : count, tried = 0;
-       i < count && tried < MOST_CANDIDATES && strcmp(records[i].key, key) == 0; i++) {
+       i < count && tried < most && strcmp(records[i].key, key) == 0; i++) {
     if (partners[records[i].index] != NONE) {
       records[low].taken += !first;
       continue;
     }
-    if (first_mismatch(runner, &records[i], inputs->items, inputs->count) == NONE)
-      return &records[i];
+    if (first_mismatch(runner, &records[i], inputs->items, inputs->count) == NONE) {
+      if (!runner->renames || keeps_names(runner, &records[i]))
+        return &records[i];
+      renamed = renamed ? renamed : &records[i];
+    }
     first = first ? first : &records[i];
     tried++;
   }
-  return first;
+  return renamed ? renamed : first;
 }
 
 static const char *cell_name(Arena *arena, uint32_t cell) {
@@ -202,7 +256,11 @@ static void object_to_input(Runner *runner, uint32_t index, const Record *record
   const Location *was = &comparison_at(comparison, SIDE_OLD, record->index)->location;
   const char *now = maker(runner, SIDE_NEW, new.value);
   const char *before = maker(runner, SIDE_OLD, old.value);
-  if (old.cell != new.cell)
+  if (old.cell != new.cell && runner->renames)
+    comparison_object(comparison, index, "its %s does not hold what %s does at %s:%u",
+                      cell_name(comparison->scratch, new.home),
+                      cell_name(comparison->scratch, old.home), was->file, was->line);
+  else if (old.cell != new.cell)
     comparison_object(comparison, index, "it means other registers than at %s:%u", was->file,
                       was->line);
   else if (old.cell == CELL_FENCE)
@@ -212,7 +270,7 @@ static void object_to_input(Runner *runner, uint32_t index, const Record *record
     // Two accesses may be to other bytes, and a write that is passed may never be read.
     (old.cell >= CELL_MEMORY || old.is_written ? comparison_doubt : comparison_object)(
         comparison, index, "it %s %s as left by %s, but at %s:%u as left by %s",
-        old.is_written ? "writes" : "reads", cell_name(comparison->scratch, old.cell), now,
+        old.is_written ? "writes" : "reads", cell_name(comparison->scratch, new.home), now,
         was->file, was->line, before);
 }
 
@@ -242,10 +300,16 @@ static void run_changed(Runner *runner) {
     }
     if (mismatch != NONE && sound)
       object_to_input(runner, i, record, mismatch);
+    else if (sound && runner->renames &&
+             overlaps_anew(comparison_at(comparison, SIDE_OLD, record->index), instruction))
+      comparison_doubt(comparison, i, "its result overlaps a source, as that of %s did not",
+                       comparison_cite(comparison, SIDE_OLD, record->index));
     sound &= mismatch == NONE;
     comparison->partners[SIDE_NEW][i] = record->index;
     comparison->partners[SIDE_OLD][record->index] = i;
     write_results(runner, SIDE_NEW, 0, record->index);
+    if (runner->renames)
+      note_origins(runner, record);
   }
 }
 
@@ -294,19 +358,70 @@ static Word *find_scc_live_out(Arena *arena, const Function *function) {
   return live;
 }
 
+static void run_block(Runner *runner) {
+  run_original(runner);
+  run_changed(runner);
+  check_nothing_lost(runner);
+}
+
+static void run_block_again(Runner *runner, uint32_t differences) {
+  Comparison *comparison = runner->comparison;
+  comparison->differences.count = differences;
+  memset(runner->values, 0xff, sizeof runner->values);
+  for (Side side = 0; side < SIDE_COUNT; side++)
+    for (uint32_t i = runner->blocks[side]->first; i < runner->blocks[side]->end; i++)
+      comparison->partners[side][i] = NONE;
+  run_block(runner);
+}
+
+static void check_live_vectors(Runner *runner, const Word *live) {
+  FOR_EACH_BIT (cell, live, bitset_words(CELL_SGPR)) {
+    uint32_t old = value_in(runner, SIDE_OLD, cell), new = value_in(runner, SIDE_NEW, cell);
+    if (old == new && (new == NONE || runner->origins[cell] == cell))
+      continue;
+    comparison_doubt(runner->comparison, runner->blocks[SIDE_NEW]->end - 1,
+                     "later code may read %s as left by %s, and before as left by %s",
+                     cell_name(runner->comparison->scratch, cell), maker(runner, SIDE_NEW, new),
+                     maker(runner, SIDE_OLD, old));
+    return;
+  }
+}
+
+// The block has had differences since the first `found`. Where renaming explains few of them, as
+// when one operand is wrong, they stand.
+static void try_renaming(Runner *runner, const Word *live, uint32_t found) {
+  Comparison *comparison = runner->comparison;
+  uint32_t strictly = comparison->differences.count;
+  if (!comparison->is_renamed)
+    comparison->is_renamed =
+        NEW(comparison->scratch, bool, comparison->functions[SIDE_OLD]->instructions.count);
+  runner->renames = true;
+  run_block_again(runner, found);
+  if (comparison->differences.count == found)
+    check_live_vectors(runner, live);
+  runner->renames = false;
+  if (comparison->differences.count + 1 >= strictly)
+    run_block_again(runner, found);
+}
+
 void comparison_check_values(Comparison *comparison) {
   const Function *original = comparison->functions[SIDE_OLD];
   Runner *runner = NEW(comparison->scratch, Runner, 1);
   runner->comparison = comparison;
   memset(runner->values, 0xff, sizeof runner->values);
   const Word *scc_live_out = find_scc_live_out(comparison->scratch, original);
+  const Lanes *lanes = NULL;
   for (uint32_t b = 0; b < original->blocks.count; b++) {
     for (Side side = 0; side < SIDE_COUNT; side++)
       runner->blocks[side] = &comparison->functions[side]->blocks.items[b];
     uint32_t found = comparison->differences.count;
-    run_original(runner);
-    run_changed(runner);
-    check_nothing_lost(runner);
+    run_block(runner);
+    if (comparison->may_rename && comparison->differences.count > found) {
+      lanes = lanes ? lanes : lanes_find(comparison->scratch, original);
+      comparison->may_rename = lanes != NULL;
+      if (lanes && lanes->is_whole[b])
+        try_renaming(runner, lanes->live_out[b], found);
+    }
     uint32_t old = value_in(runner, SIDE_OLD, CELL_SCC), new = value_in(runner, SIDE_NEW, CELL_SCC);
     if (found == comparison->differences.count && old != new && bitset_has(scc_live_out, b))
       comparison_object(comparison, runner->blocks[SIDE_NEW]->end - 1,

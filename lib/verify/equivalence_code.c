@@ -52,6 +52,7 @@ typedef struct Pair {
   const Section *sections[SIDE_COUNT];
   const Slot *slots[SIDE_COUNT];
   uint32_t homes[SIDE_COUNT], roles[SIDE_COUNT];
+  bool is_renamed;
 } Pair;
 
 static void object(const Pair *pair, bool is_proved, const char *what) {
@@ -144,7 +145,8 @@ static void check_pair(const Pair *pair) {
                    address_of_branch(pair->sections[SIDE_NEW], new, &to.offset);
   if (!check_relocation(pair, is_branch) && is_branch && !files_same_place(pair->files, from, to))
     object(pair, true, "it goes to another place than");
-  if (old->size != new->size || !same_bytes(pair, is_branch ? 2 : 0, old->size))
+  if (old->size != new->size ||
+      (!pair->is_renamed && !same_bytes(pair, is_branch ? 2 : 0, old->size)))
     object(pair, true, "it assembles to other bytes than");
   if (old->instruction->opcode->operation == OP_ADD_PC)
     check_unmoved(pair, pair->homes[SIDE_OLD], pair->homes[SIDE_NEW]);
@@ -181,7 +183,23 @@ static void check_ends(Files *files, uint32_t index) {
                  files->images[SIDE_OLD]->path);
 }
 
-void files_check_code(Files *files, uint32_t function, const uint32_t *partners) {
+bool files_branches_to(const Files *files, uint32_t function, uint32_t block, uint32_t target) {
+  const Image *image = files->images[SIDE_NEW];
+  const Block *blocks = image->functions.items[function]->blocks.items;
+  const Slot **slots = files->slots[SIDE_NEW][function];
+  const uint32_t *homes = files->homes[SIDE_NEW][function];
+  uint32_t from = blocks[block].end - 1, to = blocks[target].first;
+  while (to + 1 < blocks[target].end && !slots[to])
+    to++;
+  const Section *section = &image->sections.items[homes[from]];
+  uint64_t offset = 0;
+  return slots[from] && slots[to] && homes[from] == homes[to] &&
+         !section_relocation_in(section, slots[from]) &&
+         address_of_branch(section, slots[from], &offset) && offset == slots[to]->offset;
+}
+
+void files_check_code(Files *files, uint32_t function, const uint32_t *partners,
+                      const bool *is_renamed) {
   uint32_t indices[SIDE_COUNT] = {function, files->functions[function]};
   const Function *old = files->images[SIDE_OLD]->functions.items[function];
   Pair pair = {files, .function = indices[SIDE_NEW]};
@@ -193,6 +211,7 @@ void files_check_code(Files *files, uint32_t function, const uint32_t *partners)
       pair.roles[side] = files->roles[side][indices[side]][own];
       pair.sections[side] = &files->images[side]->sections.items[pair.homes[side]];
     }
+    pair.is_renamed = is_renamed && is_renamed[i];
     if (partners[i] != NONE && pair.slots[SIDE_OLD] && pair.slots[SIDE_NEW])
       check_pair(&pair);
   }

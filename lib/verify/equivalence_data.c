@@ -48,7 +48,8 @@ static void check_range(Files *files, Address old, Address new, uint64_t size) {
   const Section *is = &files->images[SIDE_NEW]->sections.items[new.section];
   const char *path = files->images[SIDE_OLD]->path;
   for (uint64_t i = 0; was->bytes && i < size; i++) {
-    if (was->bytes[old.offset + i] != is->bytes[new.offset + i]) {
+    uint8_t bits = was->bytes[old.offset + i] ^ is->bytes[new.offset + i];
+    if (bits && !files_may_differ(files, (Address){old.section, old.offset + i}, bits)) {
       files_object(files, NONE, NULL, true, "%s is 0x%02x, and was 0x%02x in %s",
                    describe(files, (Address){new.section, new.offset + i}),
                    is->bytes[new.offset + i], was->bytes[old.offset + i], path);
@@ -116,6 +117,8 @@ static void check_section(Files *files, uint32_t index) {
                  is->name, old->path);
   else if (was->is_code)
     check_gaps(files, index);
+  else if (files_metadata_counts_more(files, was, is))
+    return;
   else if (was->size != is->size)
     files_object(files, NONE, NULL, true, "%s has %" PRIu64 " bytes, and had %" PRIu64 " in %s",
                  is->name, is->size, was->size, old->path);
@@ -189,7 +192,8 @@ void files_check_symbols(Files *files) {
         continue;
       const Symbol *namesake = &other->symbols.items[found];
       bool is_global = symbol->is_global || namesake->is_global;
-      if ((is_global || symbol->section == NONE) && !same_symbol(files, symbol, namesake))
+      if ((is_global || symbol->section == NONE) && !same_symbol(files, symbol, namesake) &&
+          (is_global || !files_may_count_more(files, symbol, namesake)))
         files_object(files, NONE, NULL, is_global,
                      "the symbol %s has another value, size or binding than in %s", symbol->name,
                      image->path);

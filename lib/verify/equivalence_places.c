@@ -75,7 +75,9 @@ bool files_same_place(const Files *files, Address old, Address new) {
     return false;
   if (!a.slot || !b.slot)
     return !a.slot && !b.slot && is_paired;
-  if (files->functions[a.slot->function] != b.slot->function || a.slot->block != b.slot->block)
+  const uint32_t *blocks = files->blocks[a.slot->function];
+  if (files->functions[a.slot->function] != b.slot->function ||
+      (blocks ? blocks[a.slot->block] : a.slot->block) != b.slot->block)
     return false;
   // Only from its start is a reordered block known to do the same.
   return a.is_data || !a.depth ||

@@ -4,6 +4,7 @@
 
 #include "analysis/check.h"
 #include "load/assembly/assembly.h"
+#include "program/declarations.h"
 #include "verify/equivalence.h"
 
 #include <string.h>
@@ -33,6 +34,10 @@ void fuzz_one(Arena *arena, const char *bytes, size_t size) {
   for (uint32_t i = 0; assembly && i < assembly->functions.count; i++) {
     require_shape(assembly, i);
     check_function(arena, machine_find(assembly->cpu), assembly->functions.items[i], CHECK_EXCESS);
+    DeclarationList numbers =
+        declarations_find(arena, assembly, assembly->functions.items[i]->name);
+    for (uint32_t k = 0; k < numbers.count; k++)
+      REQUIRE(numbers.items[k].begin < numbers.items[k].end && numbers.items[k].end <= size);
   }
   const Image *image = assembly ? assembly_image(arena, assembly, &diagnostics) : NULL;
   if (image)

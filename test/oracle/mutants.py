@@ -3,6 +3,9 @@
 
 Each mutant is chosen from the text alone, by a rule under which it is surely wrong. For a dropped
 nop the rule is that LLVM put it there.
+
+With --scheduled, the mutants are of what `iglp schedule` makes of each file, in the lines that it
+has changed. Some of those are harmless, so one that is proved equivalent must only store the same.
 """
 
 import argparse
@@ -109,19 +112,27 @@ def main():
     parser.add_argument("--iglp", default="iglp")
     parser.add_argument("--count", type=int, default=50, help="mutants, shared among the kinds")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--scheduled", action="store_true", help="break auto's result instead")
     arguments = parser.parse_args()
 
-    def check(changed, original):
-        command = [arguments.iglp, "check", changed, "--against", original]
-        return subprocess.run(command, stdout=subprocess.DEVNULL).returncode
+    def check(changed, original, command="check"):
+        words = [arguments.iglp, command, changed, "--against", original]
+        return subprocess.run(words, stdout=subprocess.DEVNULL).returncode
 
-    texts = {path: path.read_text().splitlines() for path in arguments.files}
-    pools = collections.defaultdict(list)
-    for path, lines in texts.items():
-        if check(path, path) != 0:
-            sys.exit(f"{path} fails against itself")
-        for run in straight_runs(lines):
-            for kind in KINDS:
+    texts, pools = {}, collections.defaultdict(list)
+    for path in arguments.files:
+        with tempfile.NamedTemporaryFile(suffix=".s") as file:
+            source = Path(file.name) if arguments.scheduled else path
+            if arguments.scheduled:
+                subprocess.run([arguments.iglp, "schedule", path, "--strategy=auto", "-o", source],
+                               stdout=subprocess.DEVNULL, check=True)
+            if check(source, path) != 0:
+                sys.exit(f"{path} fails with no mutation")
+            texts[path] = source.read_text().splitlines()
+        old = {tuple(text for _, text in run)
+               for run in straight_runs(path.read_text().splitlines()) if arguments.scheduled}
+        for run in straight_runs(texts[path]):
+            for kind in KINDS if tuple(text for _, text in run) not in old else []:
                 pools[kind] += [(path, edit) for edit in kind(run)]
 
     generator, left, missed = random.Random(arguments.seed), arguments.count, 0
@@ -130,16 +141,20 @@ def main():
         for done, kind in enumerate(sorted(KINDS, key=lambda kind: len(pools[kind]))):
             share = min(len(pools[kind]), left // (len(KINDS) - done))
             left -= share
-            caught = 0
+            caught = harmless = 0
             for path, edit in generator.sample(pools[kind], share):
                 lines = (edit.get(index, line) for index, line in enumerate(texts[path]))
                 Path(file.name).write_text("\n".join(lines))
-                if check(file.name, path) == 1:
+                status = check(file.name, path)
+                if status == 1:
                     caught += 1
+                elif status == 0 and arguments.scheduled and check(file.name, path, "run") == 0:
+                    harmless += 1
                 else:
                     print(f"missed: {path}", {index + 1: text for index, text in edit.items()})
-            missed += share - caught
-            print(f"{kind.__name__}: caught {caught} of {share}")
+            missed += share - caught - harmless
+            print(f"{kind.__name__}: caught {caught} of {share}",
+                  *[f"({harmless} harmless)"] * bool(harmless))
     print(f"{arguments.count - left} mutants, {missed} missed")
     return 1 if missed else 0
 

@@ -58,7 +58,8 @@ def arguments_for_trips(options, plain):
 
         if trips(0) < (usual["trips"] or 0):
             values = range(2 * int(argument["value"]))
-            least = {wanted: bisect.bisect_left(values, wanted, key=trips) for wanted in options.trips}
+            least = {wanted: bisect.bisect_left(values, wanted, key=trips)
+                     for wanted in options.trips}
             return [option(value) for wanted, value in least.items() if trips(value) == wanted]
     return []
 
@@ -73,15 +74,16 @@ def compare_trips(options, ours, plain):
 
 
 def build(options, way, ir, flags, plain, output):
-    """Returns whether a loop was rotated."""
+    """Returns whether a loop was rotated, or its values renamed."""
     if way == "assembly":
-        run([options.iglp, "schedule", plain, "--strategy=auto", "-o", output], None)
-        return False
-    else:
-        strategy = ["-iglp-strategy=auto"] * (way == "auto")
-        done = run([options.llc, *flags, "-load", options.plugin, *strategy, "-o", output,
-                    "-pass-remarks-analysis=iglp"], ir)
-        return " is rotated: " in done.stderr
+        done = run([options.iglp, "schedule", plain, "--strategy=auto", "-o", output], None)
+        if "the checker refused" in done.stderr:
+            print(done.stderr, end="", flush=True)
+        return bool(re.search(r"is\s+(rotated|renamed):", done.stdout))
+    strategy = ["-iglp-strategy=auto"] * (way == "auto")
+    done = run([options.llc, *flags, "-load", options.plugin, *strategy, "-o", output,
+                "-pass-remarks-analysis=iglp"], ir)
+    return " is rotated: " in done.stderr
 
 
 def try_kernel(options, kernel):

@@ -28,7 +28,9 @@ static const char *race_in(Arena *arena, const Machine *machine, const Function 
                : NULL;
 }
 
-static bool is_changed(const Rewrite *rewrite) { return rewrite->script.replacements.count; }
+static bool is_changed(const Rewrite *rewrite) {
+  return rewrite->script.replacements.count || rewrite->script.peels.count;
+}
 
 static const EditScript *list_scripts(Arena *arena, const Assembly *assembly,
                                       const Rewrite *rewrites) {
@@ -36,6 +38,15 @@ static const EditScript *list_scripts(Arena *arena, const Assembly *assembly,
   for (uint32_t i = 0; i < assembly->functions.count; i++)
     scripts[i] = rewrites[i].script;
   return scripts;
+}
+
+static void withdraw_peels(Rewrite *rewrite, const char *objection, Diagnostics *diagnostics) {
+  FunctionResult *result = &rewrite->result;
+  diagnose(diagnostics, SEVERITY_WARNING, result->location,
+           "%s has no loop rotated or renamed, since the checker refused that: %s", result->name,
+           objection);
+  memcpy(result->regions.items, rewrite->unrotated, result->regions.count * sizeof(RegionResult));
+  rewrite->script = (EditScript){.replacements = rewrite->script.replacements};
 }
 
 static void withdraw(Arena *arena, Rewrite *rewrite, const char *objection,
@@ -87,7 +98,7 @@ static const char *find_objections(Arena *arena, const Assembler *assembler,
 // Withdraws the rewrites that fail. That moves the others' code, so they are then proved again.
 static void verify(Arena *arena, const Assembler *assembler, const Assembly *assembly,
                    const Machine *machine, Rewrite *rewrites, Diagnostics *diagnostics) {
-  enum { MOST_ROUNDS = 3 };
+  enum { MOST_ROUNDS = 4 };
   Arena *kept = arena_scratch(arena);
   Diagnostics complaints = {.arena = kept};
   const Image *original = assembler->assemble(kept, assembly, &complaints);
@@ -104,7 +115,10 @@ static void verify(Arena *arena, const Assembler *assembler, const Assembly *ass
     withdrawn = left = 0;
     for (uint32_t i = 0; i < assembly->functions.count; i++) {
       if (is_changed(&rewrites[i]) && (failure || objections[i])) {
-        withdraw(arena, &rewrites[i], failure ? failure : objections[i], diagnostics);
+        if (rewrites[i].script.peels.count)
+          withdraw_peels(&rewrites[i], failure ? failure : objections[i], diagnostics);
+        else
+          withdraw(arena, &rewrites[i], failure ? failure : objections[i], diagnostics);
         withdrawn++;
       }
       left += is_changed(&rewrites[i]);

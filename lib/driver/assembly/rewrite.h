@@ -2,16 +2,7 @@
 #ifndef IGLP_DRIVER_ASSEMBLY_REWRITE_H
 #define IGLP_DRIVER_ASSEMBLY_REWRITE_H
 
-#include "driver/assembly/waits.h"
-#include "driver/driver.h"
-
-typedef struct Rewrite {
-  FunctionResult result;
-  EditScript script;
-  // In the input, outside the regions that were rewritten: the errors of `check`, and the breaches
-  // of any rule that the writer keeps.
-  uint32_t faults_left, breaches_left;
-} Rewrite;
+#include "driver/assembly/rewriter.h"
 
 // The request's machine must be the assembly's.
 Rewrite rewrite_function(Arena *arena, const Linkage *linkage, uint32_t index, const Padder *padder,
