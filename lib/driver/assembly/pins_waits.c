@@ -4,13 +4,14 @@
 #include "isa/operands.h"
 
 static const char *wait_reason(const Machine *machine, const Outstanding *outstanding,
-                               const Instruction *wait) {
+                               const Instruction *wait, bool above_barrier) {
   if (wait->flags & INSTRUCTION_BOUNDARY)
     return "it waits on a counter that is not followed";
   if (machine->architecture == ARCHITECTURE_GFX1250)
     return "it also drains xcnt, which is not followed";
   // With nothing in flight, a count above 0 is a compiler's caution, and 0 may be an author's will.
-  bool any = false;
+  // But compilers put one above every barrier.
+  bool any = above_barrier;
   for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
     const Flight *flight = &outstanding->on[counter];
     if (!wait_has(wait->wait, counter))
@@ -44,7 +45,9 @@ void pins_find_waits(Pinner *pinner) {
     Outstanding *outstanding = &entries[pinner->blocks[i]];
     const char *reason = NULL;
     if (opcode_has(instruction->opcode, TRAIT_WAIT)) {
-      reason = wait_reason(pinner->machine, outstanding, instruction);
+      bool above_barrier = i + 1 < function->blocks.items[pinner->blocks[i]].end &&
+                           opcode_has(instruction[1].opcode, TRAIT_BARRIER);
+      reason = wait_reason(pinner->machine, outstanding, instruction, above_barrier);
     } else if (instruction->opcode->operation == OP_WAIT_DEPENDENCIES) {
       // It holds up all that follows, so a rule that it serves may not be its only reason.
       reason = "it may serve a hazard that is not modelled";
