@@ -4,6 +4,7 @@
 #include "analysis/bound.h"
 #include "analysis/path.h"
 #include "analysis/trip.h"
+#include "isa/rewriting/branch.h"
 #include "machine/cu/bound.h"
 #include "machine/gpu.h"
 #include "machine/timing/demand.h"
@@ -193,6 +194,23 @@ static bool is_conjectured(const Function *function, const Loop *loop) {
   return !closes;
 }
 
+// The branch that ends a rotated loop's tail is never taken: all ways there have just found its
+// condition false.
+static bool frames_rotation(const Function *function, const Loop *loop) {
+  const Block *head = &function->blocks.items[loop->header], *trip = head + 1, *tail = head + 2;
+  if (loop->blocks.count != 3 || loop->blocks.items[1] != loop->header + 1 ||
+      loop->blocks.items[2] != loop->header + 2 || trip->loop == head->loop)
+    return false;
+  const Instruction *code = function->instructions.items, *branch = &code[tail->end - 1];
+  Operation test = branch->opcode->operation;
+  bool is_known = branch_opposite(test) && code[trip->end - 1].opcode->operation == test &&
+                  code[head->end - 1].opcode->operation == branch_opposite(test) &&
+                  tail->predecessors.count == 2;
+  for (uint32_t i = tail->first; is_known && i < tail->end - 1; i++)
+    is_known = !branch_reads_result(branch, &code[i]);
+  return is_known;
+}
+
 static Stretch run_loop(Arena *arena, Arena *scratch, const Analyzer *analyzer, const Loop *loop,
                         bool with_bound) {
   const Function *function = analyzer->function;
@@ -235,7 +253,7 @@ Analysis analyze_function(Arena *arena, const Machine *machine, const Function *
   for (uint32_t i = 0; i < function->loops.count; i++) {
     const Loop *loop = &function->loops.items[i];
     hot = i == hot_loop ? analysis.stretches.count : hot;
-    if (i == hot_loop || !is_conjectured(function, loop))
+    if (i == hot_loop || (!is_conjectured(function, loop) && !frames_rotation(function, loop)))
       APPEND(arena, &analysis.stretches, run_loop(arena, scratch, &analyzer, loop, with_bounds));
   }
   if (function->blocks.count && !analysis.stretches.count)

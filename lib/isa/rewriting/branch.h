@@ -2,12 +2,15 @@
 #ifndef IGLP_ISA_REWRITING_BRANCH_H
 #define IGLP_ISA_REWRITING_BRANCH_H
 
-#include "isa/operation.h"
+#include "isa/instruction.h"
 
 // The one that is taken exactly when this is not; OP_OTHER if this is no such branch.
 Operation branch_opposite(Operation branch);
 
 // As assembly spells one of them.
 const char *branch_mnemonic(Operation branch);
+
+// Whether the instruction writes what the branch tests.
+bool branch_reads_result(const Instruction *branch, const Instruction *instruction);
 
 #endif

@@ -78,14 +78,6 @@ static Stripped reorder(Arena *arena, const Stripped *old, const Instruction *co
   return new;
 }
 
-static bool feeds(const Instruction *instruction, const Instruction *branch) {
-  FOR_EACH_CELL (written, instruction, OPERAND_WRITE)
-    FOR_EACH_CELL (read, branch, OPERAND_READ)
-      if (read == written)
-        return true;
-  return false;
-}
-
 // Vector work that can wait for the next trip, with all that depends on it in `region`.
 static const bool *find_deferrable(const Rotator *rotator, Region *region) {
   Stripped stripped = rotator->base;
@@ -95,8 +87,8 @@ static const bool *find_deferrable(const Rotator *rotator, Region *region) {
   for (uint32_t node = region->count; node-- > 0;) {
     const Instruction *instruction = &region->instructions[node];
     Kind kind = instruction->opcode->kind;
-    deferrable[node] =
-        kind >= KIND_VECTOR && kind <= KIND_MATRIX && !feeds(instruction, region->boundary_below);
+    deferrable[node] = kind >= KIND_VECTOR && kind <= KIND_MATRIX &&
+                       !branch_reads_result(region->boundary_below, instruction);
     for (uint32_t i = 0; i < dag.successors[node].count; i++)
       deferrable[node] &= deferrable[dag.successors[node].edges[i].to];
   }
