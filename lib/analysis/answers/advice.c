@@ -258,7 +258,9 @@ static void append_replacement(Arena *arena, const Function *function,
   uint8_t offset = old->offset;
   for (uint32_t i = 0; i < replacement->code.count; i++) {
     Instruction *copy = COPY(arena, Instruction, &replacement->code.items[i], 1);
-    copy->size = copy->id == NONE && old->size ? PADDING_BYTES : copy->size;
+    copy->size = copy->id != NONE ? function->instructions.items[copy->id].size
+                 : old->size      ? PADDING_BYTES
+                                  : 0;
     copy->offset = offset;
     offset += copy->size;
     APPEND(arena, code, copy);
@@ -268,13 +270,18 @@ static void append_replacement(Arena *arena, const Function *function,
 void advice_add_rewritten(Arena *arena, Advice *advice, const Analysis *analysis,
                           const Function *function, const EditScript *script, const char *how) {
   uint32_t hot = function_hot_loop(function);
-  if (hot == NONE || !script->replacements.count)
+  if (hot == NONE || !(script->replacements.count + script->peels.count))
     return;
   Arena *scratch = arena_scratch(arena);
   Path old = path_usual(scratch, function, &function->loops.items[hot]).path;
   const Replacement **starting = NEW(scratch, const Replacement *, function->instructions.count);
   for (uint32_t k = 0; k < script->replacements.count; k++)
     starting[script->replacements.items[k].first] = &script->replacements.items[k];
+  for (uint32_t k = 0; k < script->peels.count; k++) {
+    const Block *block = &function->blocks.items[script->peels.items[k].block];
+    Replacement trip = {block->first, block->end - 1, script->peels.items[k].trip};
+    starting[block->first] = COPY(scratch, Replacement, &trip, 1);
+  }
   InstructionSequence code = {0};
   LIST(bool) taken = {0};
   for (uint32_t i = 0; i < old.count;) {

@@ -235,6 +235,9 @@ Rewrite rewrite_function(Arena *arena, const Linkage *linkage, uint32_t index, c
   input->instructions.capacity = input->instructions.count;
   input->instructions.items =
       COPY(arena, Instruction, input->instructions.items, input->instructions.count);
+  // Text gets new addresses, so any that a caller has worked out would mislead the model.
+  for (uint32_t i = 0; assembly->text && i < input->instructions.count; i++)
+    input->instructions.items[i].size = input->instructions.items[i].offset = 0;
   FunctionResult *result = &rewriter.rewrite.result;
   *result = (FunctionResult){.name = input->name, .location = input->location};
   SpanList wholes = spans_cut(rewriter.scratch, input, request->choice);

@@ -22,11 +22,11 @@ enum { LONGEST_LOOP = 4096 };
 bool rotate_suits(const Rewriter *rewriter, const Origin *origins, const Span *span) {
   const Request *request = rewriter->request;
   const Block *block = &rewriter->input.blocks.items[span->block];
-  if (!origins || !rotate_is_wanted(request) || request->only_hot_loop ||
-      request->machine->wait_encoding != WAITS_GFX9 || !span->chosen ||
-      span->first != block->first || span->end + 1 != block->end || block->loop == NONE ||
-      rewriter->input.loops.items[block->loop].blocks.count != 1 || block->successors.count != 2 ||
-      block->address_taken || span->end - span->first > LONGEST_LOOP)
+  if (!origins || !rotate_is_wanted(request) || request->machine->wait_encoding != WAITS_GFX9 ||
+      !span->chosen || span->first != block->first || span->end + 1 != block->end ||
+      block->loop == NONE || rewriter->input.loops.items[block->loop].blocks.count != 1 ||
+      block->successors.count != 2 || block->address_taken ||
+      span->end - span->first > LONGEST_LOOP)
     return false;
   for (uint32_t i = 0; i < span->hints.count; i++)
     if (span->hints.items[i].kind != HINT_STRATEGY)
