@@ -46,7 +46,14 @@ static Candidate schedule_freely(Search *search, const Dag *fenced, uint64_t wor
   const uint32_t *host = search->region->host_order;
   if (search->earlier && dag_allows(search->arena, fenced, search->earlier)) {
     Candidate earlier = search_judge(search, search->earlier);
-    return earlier.excess ? search_and_polish(search, fenced, earlier, work) : earlier;
+    if (!earlier.excess)
+      return earlier;
+    // The order of its matrix instructions may be what takes the registers.
+    Candidate lean = start_from(search, fenced, order_identity(search->arena, fenced->count));
+    if (start_from(search, fenced, earlier.order).excess > lean.excess &&
+        lean.excess < earlier.excess)
+      return search_and_polish(search, fenced, lean, work * heuristics.retry_share);
+    return search_and_polish(search, fenced, earlier, work);
   }
   uint64_t begun = search_work(search), each = work / heuristics.start_share;
   Candidate start = start_from(search, fenced, order_identity(search->arena, fenced->count));

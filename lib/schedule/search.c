@@ -1,6 +1,7 @@
 #include "schedule/search.h"
 
 #include "analysis/trip.h"
+#include "machine/gpu.h"
 #include "schedule/deadline.h"
 #include "schedule/frugal.h"
 #include "schedule/list.h"
@@ -201,13 +202,17 @@ Candidate search_pick(Search *search, Candidate leader) {
   // The estimate of a lone wave is close, and a small region has too little say in its loop.
   if (contenders < 2 || search->timer.waves == 1 || whole->rest_of_trip_count > whole->count)
     return leader;
+  // The whole CU takes too long with more waves than the estimate has.
+  const Machine *machine = model_machine(search->timer.views[PACE_USUAL].model);
+  if (trip_launch(machine, whole).launch.waves >
+      search->timer.waves * gpu_figures(machine)->simds_per_cu)
+    return leader;
   Candidate picked = leader, best = {0};
   for (const Candidate *finalist = finalists; finalist < end; finalist++) {
     if (!is_contender(finalist, &leader))
       continue;
     Candidate timed = *finalist;
-    timed.clocks[PACE_USUAL] = trip_clocks_on_cu(
-        search->arena, model_machine(search->timer.views[PACE_USUAL].model), nearby, timed.order);
+    timed.clocks[PACE_USUAL] = trip_clocks_on_cu(search->arena, machine, nearby, timed.order);
     if (!best.order || candidate_beats(&timed, &best)) {
       best = timed;
       picked = *finalist;

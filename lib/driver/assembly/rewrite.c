@@ -276,7 +276,7 @@ Rewrite rewrite_function(Arena *arena, const Linkage *linkage, uint32_t index, c
       record_region(&loops[input->blocks.items[span->block].loop], result->regions, span->block);
   }
   for (const LoopRecord *loop = loops; loop < loops + input->loops.count; loop++)
-    if (loop->count)
+    if (rewriter.estimate && loop->count)
       explain_loop(&rewriter, *loop);
   if (!rewriter.rewrite.faults_left)
     rotate_pending(&rewriter, pending);

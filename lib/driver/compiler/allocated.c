@@ -106,7 +106,11 @@ void allocated_refine(Allocated *allocated) {
   bool *refined = NEW(allocated->scratch, bool, allocated->function->loops.count);
   for (uint32_t i = 0; i < allocated->pieces.count; i++) {
     Piece *piece = &allocated->pieces.items[i];
-    if (allocated->compile->request.choice != CHOICE_AUTO || piece->loop == NONE) {
+    bool rare = span_rarity(&allocated->surroundings, &piece->span) != 0;
+    // A region that seldom runs is worth neither a second search nor a run of the whole CU.
+    if (rare && allocated->former_ids)
+      continue;
+    if (allocated->compile->request.choice != CHOICE_AUTO || piece->loop == NONE || rare) {
       refine(allocated, piece);
     } else if (!refined[piece->loop]) {
       refine_loop(allocated, piece);

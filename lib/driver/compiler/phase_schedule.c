@@ -158,11 +158,6 @@ static Ruling verify_harmless(Scheduling *scheduling, const Proposal *proposal) 
   if (!ours || harm > tolerated)
     return retry(scheduling, harm,
                  footprint_describe_harm(compile->arena, machine, ours, rival->footprint));
-  // Less scratch than the compiler's is no harm, but a few registers more may leave none.
-  if (ours->scratch_bytes && compile->request.choice == CHOICE_AUTO && rival->footprint &&
-      scheduling->proposals == 1 && vgprs_should_suffice(scheduling->draft))
-    return retry(scheduling, HARM_SCRATCH,
-                 arena_format(compile->arena, "needs %u bytes of scratch", ours->scratch_bytes));
   if (tolerated == HARM_NONE && rival_is_quicker(rival, ours))
     return give_up(compile, HARM_SCRATCH,
                    arena_format(compile->arena,

@@ -159,11 +159,6 @@ bool vgprs_outdo_compiler(const Draft *draft, const Footprint *ours, Harm tolera
   return footprint_waves(machine, ours) >= machine_occupancy(machine, least);
 }
 
-bool vgprs_should_suffice(const Draft *draft) {
-  return !pressure_excess(liveness_peak(draft->arena, &draft->surroundings.liveness),
-                          draft->spill_limit);
-}
-
 void vgprs_guide_allocator(const Draft *draft) {
   const Compile *compile = draft->compile;
   bool unified = gpu_figures(compile->request.machine)->registers.unified;

@@ -18,9 +18,6 @@ bool vgprs_are_ample(const Draft *draft, Harm tolerated);
 // Whether the code of that trial is harmless, whatever the allocator makes of the compiler's own.
 bool vgprs_outdo_compiler(const Draft *draft, const Footprint *ours, Harm tolerated);
 
-// Whether the pressure gives the allocator no reason to spill.
-bool vgprs_should_suffice(const Draft *draft);
-
 // Tells the host what vgprs_fit found.
 void vgprs_guide_allocator(const Draft *draft);
 
