@@ -1,12 +1,7 @@
 // The library as a program sees it: through the public header and the built libraries alone.
-#include <iglp/iglp.h>
+#include "fixture.h"
 
 #include <pthread.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <string.h>
-
-#include <cmocka.h>
 
 static const char pairs[] = "iglp-dag 1\n"
                             ".cpu gfx942\n"
@@ -14,18 +9,6 @@ static const char pairs[] = "iglp-dag 1\n"
                             "%x:a4 = v_mfma_f32_16x16x16_f16 %a, %a, %x\n"
                             "%b:v2 = ds_read_b64 %p, 512\n"
                             "%x = v_mfma_f32_16x16x16_f16 %b, %b, %x\n";
-
-static int create_context(void **state) { return (*state = iglp_context_create()) == NULL; }
-
-static int destroy_context(void **state) {
-  iglp_context_destroy(*state);
-  return 0;
-}
-
-static const iglp_region *read_one(iglp_context *context, const char *text) {
-  const iglp_region *const *regions;
-  return iglp_read(context, text, strlen(text), "test.dag", &regions) ? NULL : regions[0];
-}
 
 static iglp_result *schedule(iglp_context *context, const iglp_region *region) {
   iglp_result *result;

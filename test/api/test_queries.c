@@ -1,11 +1,5 @@
 // What a program can ask about a region and its orders.
-#include <iglp/iglp.h>
-
-#include <setjmp.h>
-#include <stdarg.h>
-#include <string.h>
-
-#include <cmocka.h>
+#include "fixture.h"
 
 enum { READ, MFMA, WRITE, LOAD, ADD, MOVE, SIZE, BAD = 1000 };
 
@@ -18,19 +12,6 @@ static const char kernel[] = "iglp-dag 1\n"
                              "%base[0] = s_add_u32 %base[0], ?, implicit writes scc\n"
                              "%g[0] = v_mov_b32 0\n"
                              ".live_out %x %g %base\n";
-
-static int create_context(void **state) { return (*state = iglp_context_create()) == NULL; }
-
-static int destroy_context(void **state) {
-  iglp_context_destroy(*state);
-  return 0;
-}
-
-static const iglp_region *read_one(iglp_context *context, const char *text) {
-  const iglp_region *const *regions;
-  assert_int_equal(iglp_read(context, text, strlen(text), "test.dag", &regions), IGLP_OK);
-  return regions[0];
-}
 
 static iglp_timeline *run(iglp_context *context, const iglp_region *region, const uint32_t *order) {
   iglp_timeline *timeline;
