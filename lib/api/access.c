@@ -18,7 +18,7 @@ const iglp_access *iglp_access_select(uint32_t mask, uint32_t bytes, const uint3
                                    [ACCESS_LDS_WRITE] = IGLP_DS_WRITE,
                                    [ACCESS_GLOBAL_LOAD] = IGLP_VMEM_READ,
                                    [ACCESS_GLOBAL_STORE] = IGLP_VMEM_WRITE};
-  for (Access access = 0; access < COUNT_OF(masks); access++)
+  for (AccessKind access = 0; access < COUNT_OF(masks); access++)
     if (masks[access] == mask)
       return (const iglp_access *)memory_select(access, bytes, strides, stride_count);
   return NULL;

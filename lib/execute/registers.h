@@ -4,8 +4,6 @@
 
 #include "isa/semantics/action.h"
 
-enum { MOST_LANES = 64 };
-
 typedef uint32_t Lanes[MOST_LANES];
 typedef uint64_t Values[MOST_LANES];
 
@@ -23,19 +21,10 @@ static inline uint32_t *scalar_at(Registers *registers, uint32_t cell) {
   return &registers->scalars[cell - CELL_SGPR];
 }
 
-static inline uint64_t all_lanes(uint32_t lanes) { return UINT64_MAX >> (64 - lanes); }
-
 static inline uint64_t registers_exec(const Registers *registers) {
   const uint32_t *exec = &registers->scalars[CELL_EXEC - CELL_SGPR];
   return (exec[0] | (uint64_t)exec[1] << 32) & all_lanes(registers->lanes);
 }
-
-// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name
-#define FOR_EACH_LANE(lane, mask)                                                                  \
-  for (uint64_t lane##_left = (mask), lane = 0;                                                    \
-       lane##_left && (lane = (uint64_t)__builtin_ctzll(lane##_left), true);                       \
-       lane##_left &= lane##_left - 1)
-// NOLINTEND(bugprone-macro-parentheses)
 
 static inline uint64_t low_bits(uint64_t value, uint32_t bits) {
   return bits >= 64 ? value : value & ((1ULL << bits) - 1);

@@ -4,9 +4,10 @@
 
 #include "analysis/finding.h"
 #include "execute/inputs/world.h"
-#include "execute/memory/banks.h"
+#include "execute/memory/address.h"
 #include "execute/memory/stores.h"
 #include "execute/program.h"
+#include "machine/timing/banks.h"
 
 // The operations of a queue complete in order, but for the last three, of which only a wait for 0
 // proves anything.

@@ -18,6 +18,7 @@ constexpr uint32_t no_index = NONE;
 #include <llvm/IR/Function.h>
 
 #include <array>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -60,11 +61,14 @@ private:
   llvm::StringMap<const llvm::TargetRegisterClass *> classes;
 };
 
+using LaneValues = llvm::SmallVector<llvm::APInt, 0>;
+
 // What is kept of one function from pass to pass.
 struct Memory {
   llvm::DenseMap<const llvm::MachineInstr *, uint32_t> ids;
   std::vector<llvm::DebugLoc> hint_locations;
-  std::optional<llvm::AttributeList> attributes; // as they were
+  std::optional<llvm::AttributeList> attributes;                                   // as they were
+  std::map<uint32_t, llvm::DenseMap<const llvm::Value *, LaneValues>> lane_values; // by `made_up`
 };
 
 // What is kept of a module's trials.
@@ -109,6 +113,9 @@ bool is_hint(const Names &names, const llvm::MachineInstr &instruction);
 Function *snapshot(Host *host, Arena *arena, WaitEncoding encoding);
 void remember_ids(Host *host);
 uint32_t *recall_ids(Host *host, Arena *arena);
+
+// addresses.cpp
+bool lane_addresses(Host *host, uint32_t id, uint32_t made_up, uint64_t *addresses);
 
 // order.cpp
 void dependences(Host *host, Arena *arena, const uint32_t *ids, uint32_t count, EdgeList *edges,

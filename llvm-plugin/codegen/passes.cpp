@@ -41,7 +41,8 @@ constexpr HostCalls calls = {unguarded<snapshot>,
                              restore_attributes,
                              split_clusters,
                              unguarded<try_function>,
-                             unguarded<assemble>};
+                             unguarded<assemble>,
+                             lane_addresses};
 
 enum Phase : uint8_t { PREPARE, SCHEDULE, SETTLE, FINISH, FENCES, MEND, PHASE_COUNT };
 

@@ -142,11 +142,20 @@ static const char *order_of(const Host *host) {
 
 static const char input_order[] = "RMRMRMRMRMRM";
 
+// Each lane has 16 bytes of its own, so nothing conflicts.
+static bool lane_addresses(Host *host, uint32_t id, uint32_t made_up, uint64_t *addresses) {
+  (void)host, (void)id, (void)made_up;
+  for (uint32_t lane = 0; lane < 64; lane++)
+    addresses[lane] = 16ULL * lane;
+  return true;
+}
+
 // Up to register allocation.
 static Compile *schedule(Host *host, const char *strategy) {
-  static const HostCalls calls = {snapshot,    erase_hints, do_nothing,    recall_ids,
-                                  dependences, apply,       suggest_vgprs, set_attribute,
-                                  do_nothing,  do_nothing,  try_function,  NULL};
+  static const HostCalls calls = {snapshot,      erase_hints, do_nothing,    recall_ids,
+                                  dependences,   apply,       suggest_vgprs, set_attribute,
+                                  do_nothing,    do_nothing,  try_function,  NULL,
+                                  lane_addresses};
   Subject subject = {.name = "kernel",
                      .cpu = "gfx942",
                      .options.value = {[OPTION_STRATEGY] = strategy, [OPTION_WAVES] = "4"},

@@ -10,6 +10,7 @@
 Allocated allocated_read(Compile *compile) {
   Arena *scratch = arena_scratch(compile->arena);
   Function *function = phase_snapshot(compile, scratch);
+  phase_mark_conflicts(compile, scratch, function);
   Surroundings surroundings = surroundings_find(scratch, function, compile->request.machine);
   surroundings.launch = phase_launch(compile, function, usage_allocated(function)).launch;
   return (Allocated){compile, scratch, function, surroundings, {0}, NULL};

@@ -33,6 +33,9 @@ typedef struct HostCalls {
   Trial (*try_function)(Host *host, Arena *arena);
   // The instructions in assembly text, each with its line; NULL if it does not assemble.
   const FunctionList *(*assemble)(Host *host, Arena *arena, const char *text);
+  // Each lane's address for an LDS access of the first wave, if each argument is `made_up`. False
+  // if it depends on loaded data.
+  bool (*lane_addresses)(Host *host, uint32_t id, uint32_t made_up, uint64_t *addresses);
 } HostCalls;
 
 #endif

@@ -3,6 +3,7 @@
 #include "dag/derive.h"
 #include "isa/operands.h"
 #include "machine/gpu.h"
+#include "machine/timing/banks.h"
 #include "verify/edits/values.h"
 
 #include <string.h>
@@ -49,6 +50,21 @@ void phase_run(Compile *compile, Host *host, void (*work)(void *compile)) {
     compile->diagnostics.list.count = compile->diagnostics.list.capacity = 1;
   }
   compile->host = NULL;
+}
+
+static bool find_addresses(void *context, uint32_t id, uint32_t made_up, uint64_t *addresses) {
+  const Compile *compile = context;
+  return compile->calls->lane_addresses(compile->host, id, made_up, addresses);
+}
+
+// A function that is called may be given anything as an address.
+void phase_mark_conflicts(Compile *compile, Arena *arena, Function *function) {
+  for (uint32_t i = 0; compile->subject.kernel && i < function->instructions.count; i++) {
+    Instruction *access = &function->instructions.items[i];
+    if (access->opcode->kind == KIND_LDS && !access->opcode->parts.count &&
+        opcode_has(access->opcode, TRAIT_LOADS | TRAIT_STORES))
+      banks_mark_access(arena, compile->request.machine, function, access, find_addresses, compile);
+  }
 }
 
 Function *phase_snapshot(const Compile *compile, Arena *arena) {

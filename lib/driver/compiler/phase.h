@@ -11,6 +11,9 @@ void phase_run(Compile *compile, Host *host, void (*work)(void *compile));
 
 Function *phase_snapshot(const Compile *compile, Arena *arena);
 
+// Gives the latest snapshot the bank conflicts that are known, for timing it.
+void phase_mark_conflicts(Compile *compile, Arena *arena, Function *function);
+
 // The launch of the function, if a wave takes `registers`.
 Occupancy phase_launch(const Compile *compile, const Function *function, Pressure registers);
 

@@ -101,8 +101,9 @@ void access_execute(Execution *execution, Wave *wave, Visits *visits) {
                   : action->verb == VERB_ATOMIC ? TOUCH_ATOMIC
                                                 : TOUCH_WRITE);
     if (action->access.space == SPACE_LDS)
-      conflict_add(&visits->conflict, banks_conflict(execution->machine->architecture,
-                                                     execution->lanes, action, &addresses));
+      conflict_add(&visits->conflict,
+                   banks_conflict(execution->machine->architecture, execution->lanes, action,
+                                  addresses.lanes, addresses.at));
   }
   uint32_t bytes = action->access.bytes;
   FOR_EACH_LANE (lane, addresses.lanes) {

@@ -19,9 +19,4 @@ void addresses_find(const Registers *registers, const Action *action, Addresses 
 // Where a copy to LDS puts each lane's bytes, and how many they are.
 uint32_t addresses_of_copy(const Registers *registers, const Action *action, uint64_t *at);
 
-static inline uint64_t address_of_block(const Action *action, uint64_t first, uint32_t block) {
-  const int32_t *offsets = action->access.offsets;
-  return block ? (uint32_t)(first + (uint64_t)(offsets[1] - offsets[0])) : first;
-}
-
 #endif

@@ -7,6 +7,7 @@
 #include "execute/alu/alu.h"
 #include "execute/kernel.h"
 #include "isa/semantics/decode.h"
+#include "machine/timing/banks.h"
 #include "support/limits.h"
 
 #include <string.h>
@@ -47,7 +48,7 @@ typedef struct Walk {
 } Walk;
 
 static uint32_t made_up(const Walk *walk, uint32_t salt) {
-  return walk->is_odd ? 4097 + 2 * (salt % 1024) : 4096;
+  return walk->is_odd ? MADE_UP + 1 + 2 * (salt % 1024) : MADE_UP;
 }
 
 static void overwrite(Walk *walk, uint32_t cell, bool is_known) {
@@ -142,7 +143,8 @@ static Conflict conflict_of(const Walk *walk, const Action *action) {
   FOR_EACH_LANE (lane, addresses.lanes)
     if (addresses.at[lane] % MINIMUM(action->access.bytes, 4))
       return (Conflict){0};
-  return banks_conflict(walk->machine->architecture, walk->registers.lanes, action, &addresses);
+  return banks_conflict(walk->machine->architecture, walk->registers.lanes, action, addresses.lanes,
+                        addresses.at);
 }
 
 // Made-up values may switch off all lanes, where real ones would not.
@@ -233,24 +235,6 @@ static Conflict *walk_once(Walk *walk, uint32_t block, bool is_odd) {
   return walk->conflicts;
 }
 
-static bool are_same(const Conflict *a, const Conflict *b) {
-  return a->degree == b->degree && a->turns == b->turns && a->phases == b->phases;
-}
-
-static const Opcode *opcode_with(Arena *arena, OpcodeTable *table, const Opcode *plain,
-                                 const Conflict *conflict) {
-  for (uint32_t i = 0; i < table->list.count; i++) {
-    const Opcode *old = table->list.items[i];
-    if (old->conflict && are_same(old->conflict, conflict) &&
-        old->conflict->lanes == conflict->lanes && old->traits == plain->traits &&
-        strcmp(old->name, plain->name) == 0)
-      return old;
-  }
-  Opcode *copy = opcode_copy(table, plain, 0);
-  copy->conflict = COPY(arena, Conflict, conflict, 1);
-  return copy;
-}
-
 void conflicts_mark(Arena *arena, const Machine *machine, const Function *function,
                     uint32_t entry) {
   Instruction *instructions = function->instructions.items;
@@ -271,8 +255,6 @@ void conflicts_mark(Arena *arena, const Machine *machine, const Function *functi
                .actions = NEW(scratch, Action *, function->blocks.count)};
   const Conflict *first = walk_once(&walk, block, false), *second = walk_once(&walk, block, true);
   for (uint32_t i = 0; i < function->instructions.count; i++)
-    if (first[i].phases && are_same(&first[i], &second[i]))
-      instructions[i].opcode =
-          opcode_with(arena, function->opcodes, instructions[i].opcode, &first[i]);
+    banks_mark(arena, function->opcodes, &instructions[i], &first[i], &second[i]);
   arena_destroy(scratch);
 }

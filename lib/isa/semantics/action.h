@@ -220,4 +220,20 @@ typedef struct ActionDecoder {
   Names rows; // of the table, by mnemonic; starts as `{.arena = arena}`
 } ActionDecoder;
 
+enum { MOST_LANES = 64 };
+
+static inline uint64_t all_lanes(uint32_t lanes) { return UINT64_MAX >> (64 - lanes); }
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name
+#define FOR_EACH_LANE(lane, mask)                                                                  \
+  for (uint64_t lane##_left = (mask), lane = 0;                                                    \
+       lane##_left && (lane = (uint64_t)__builtin_ctzll(lane##_left), true);                       \
+       lane##_left &= lane##_left - 1)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline uint64_t address_of_block(const Action *action, uint64_t first, uint32_t block) {
+  const int32_t *offsets = action->access.offsets;
+  return block ? (uint32_t)(first + (uint64_t)(offsets[1] - offsets[0])) : first;
+}
+
 #endif

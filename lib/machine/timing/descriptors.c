@@ -27,7 +27,7 @@ static const MemoryDescriptor descriptors[] = {
     {"flat_store_dword", ACCESS_GLOBAL_STORE, 1, 0, 0, 4, 1, NULL},
 };
 
-static Access access_of(const Opcode *opcode) {
+static AccessKind access_of(const Opcode *opcode) {
   bool writes = opcode_has(opcode, TRAIT_STORES) && !opcode_has(opcode, TRAIT_LDS_DMA);
   if (opcode->kind == KIND_LDS)
     return writes ? ACCESS_LDS_WRITE : ACCESS_LDS_READ;
@@ -40,7 +40,7 @@ const MemoryDescriptor *memory_describe(const Opcode *opcode) {
     return NULL;
   bool paired = opcode->properties & PROPERTY_TWO_OFFSETS;
   uint32_t bytes = opcode->block_bytes;
-  Access access = access_of(opcode);
+  AccessKind access = access_of(opcode);
   const MemoryDescriptor *narrowest = NULL;
   for (const MemoryDescriptor *row = descriptors; row < descriptors + COUNT_OF(descriptors); row++)
     if (row->access == access && (row->offsets > 1) == paired && row->block_bytes >= bytes)
@@ -55,7 +55,7 @@ static bool divides_strides(const MemoryDescriptor *row, const uint32_t *strides
   return true;
 }
 
-const MemoryDescriptor *memory_select(Access access, uint32_t bytes, const uint32_t *strides,
+const MemoryDescriptor *memory_select(AccessKind access, uint32_t bytes, const uint32_t *strides,
                                       uint32_t stride_count) {
   for (const MemoryDescriptor *row = descriptors; row < descriptors + COUNT_OF(descriptors); row++)
     if (row->access == access && row->block_bytes <= bytes &&

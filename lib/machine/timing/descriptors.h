@@ -4,17 +4,17 @@
 
 #include "isa/opcode.h"
 
-typedef enum Access {
+typedef enum AccessKind {
   ACCESS_LDS_READ,
   ACCESS_LDS_WRITE,
   ACCESS_GLOBAL_LOAD, // buffer, global, flat and scratch, and LDS-DMA
   ACCESS_GLOBAL_STORE,
-} Access;
+} AccessKind;
 
 // Sizes are in bytes a lane.
 typedef struct MemoryDescriptor {
   const char *name; // the CDNA mnemonic, which stands for the other spellings
-  Access access;
+  AccessKind access;
   uint8_t addresses, offsets;
   uint8_t multiplier; // the unit of a paired offset, and the alignment of a single one
   uint8_t block_bytes;
@@ -32,7 +32,7 @@ const MemoryDescriptor *memory_describe(const Opcode *opcode);
 
 // The widest instruction whose block is within `bytes`, or NULL. With `strides`, two-offset forms
 // count too, and an LDS form's multiplier must divide each stride.
-const MemoryDescriptor *memory_select(Access access, uint32_t bytes, const uint32_t *strides,
+const MemoryDescriptor *memory_select(AccessKind access, uint32_t bytes, const uint32_t *strides,
                                       uint32_t stride_count);
 
 #endif

@@ -3,7 +3,7 @@
 #define IGLP_REPORT_RUN_CONFLICTS_H
 
 #include "analysis/analyze.h"
-#include "execute/memory/banks.h"
+#include "machine/timing/banks.h"
 #include "report/json.h"
 
 // A count of the accesses that have no conflict, or NULL.

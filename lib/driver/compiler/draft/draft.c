@@ -219,6 +219,7 @@ Draft *draft_create(Compile *compile, Budget budget, const uint32_t *former_ids,
   Arena *arena = proposal->arena;
   Draft *draft = NEW(arena, Draft, 1);
   *draft = (Draft){compile, arena, proposal, budget, .function = phase_snapshot(compile, arena)};
+  phase_mark_conflicts(compile, arena, draft->function);
   find_limits(draft);
   SpanList spans = spans_cut(arena, draft->function, CHOICE_HINTS);
   const uint32_t **host_orders = restore_all(draft, former_ids, spans);
