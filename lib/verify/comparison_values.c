@@ -125,10 +125,11 @@ static void write_results(Runner *runner, Side side, uint32_t first_input, uint3
 }
 
 // Whether the new side's latest instruction names the registers that the record's does.
-static bool keeps_names(const Runner *runner, const Record *record) {
+static bool keeps_names(const Runner *runner, const Record *record, bool only_results) {
   const InputList *new = &runner->inputs[SIDE_NEW];
   for (uint32_t i = 0; i < MINIMUM(new->count, record->input_count); i++)
-    if (new->items[i].home != runner->inputs[SIDE_OLD].items[record->first_input + i].home)
+    if ((new->items[i].is_written || !only_results) &&
+        new->items[i].home != runner->inputs[SIDE_OLD].items[record->first_input + i].home)
       return false;
   return true;
 }
@@ -146,7 +147,7 @@ static bool overlaps_anew(const Instruction *old, const Instruction *new) {
 
 static void note_origins(Runner *runner, const Record *record) {
   const InputList *new = &runner->inputs[SIDE_NEW];
-  runner->comparison->is_renamed[record->index] = !keeps_names(runner, record);
+  runner->comparison->is_renamed[record->index] = !keeps_names(runner, record, false);
   for (uint32_t i = 0; i < MINIMUM(new->count, record->input_count); i++)
     if (new->items[i].is_written && new->items[i].home < CELL_SGPR)
       runner->origins[new->items[i].home] =
@@ -199,8 +200,8 @@ static void run_original(Runner *runner) {
     qsort(runner->records.items, runner->records.count, sizeof(Record), compare_records);
 }
 
-// The unpaired record with this key that has the new side's latest inputs, and if possible their
-// names; failing that, the first with this key; failing that, NULL.
+// The unpaired record with this key that has the new side's latest inputs, and if possible its
+// results' names; failing that, the first with this key; failing that, NULL.
 static const Record *find_record(Runner *runner, const char *key) {
   Record *records = runner->records.items;
   const uint32_t *partners = runner->comparison->partners[SIDE_OLD];
@@ -222,7 +223,7 @@ static const Record *find_record(Runner *runner, const char *key) {
       continue;
     }
     if (first_mismatch(runner, &records[i], inputs->items, inputs->count) == NONE) {
-      if (!runner->renames || keeps_names(runner, &records[i]))
+      if (!runner->renames || keeps_names(runner, &records[i], true))
         return &records[i];
       renamed = renamed ? renamed : &records[i];
     }

@@ -1,6 +1,8 @@
 #include "driver/assembly/loops/webs.h"
 
 #include "isa/rewriting/renaming.h"
+#include "support/names.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -76,12 +78,27 @@ static void number_webs(Arena *arena, Webs *webs) {
   }
 }
 
-// The proof tells instructions apart by the vectors that they read, so constants stay in place.
-static void study_operands(Webs *webs, uint32_t node) {
+// The proof can tell two instructions that compute the same apart only by where they put it.
+static const bool *find_twins(Arena *arena, const Webs *webs) {
+  bool *is_twin = NEW(arena, bool, webs->region->count);
+  Names seen = {.arena = arena};
+  for (uint32_t node = 0; node < webs->region->count; node++) {
+    const Instruction *instruction = &webs->region->instructions[node];
+    Text key = {.arena = arena};
+    text_print(&key, "%s", instruction_without_vectors(arena, instruction));
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+      if (instruction->operands[i].flags & OPERAND_READ)
+        text_print(&key, " %u", webs->of_operand[node][i]);
+    uint32_t other = names_find(&seen, text_string(&key));
+    if (other != NONE)
+      is_twin[other] = is_twin[node] = true;
+    names_set(&seen, text_string(&key), node);
+  }
+  return is_twin;
+}
+
+static void study_operands(Webs *webs, uint32_t node, bool is_twin) {
   const Instruction *instruction = &webs->region->instructions[node];
-  bool reads_vector = false;
-  FOR_EACH_CELL (cell, instruction, OPERAND_READ)
-    reads_vector |= cell < CELL_SGPR;
   for (uint32_t i = 0, *own = webs->of_operand[node]; i < instruction->operand_count; i++) {
     if (own[i] == NONE)
       continue;
@@ -90,7 +107,7 @@ static void study_operands(Webs *webs, uint32_t node) {
     web->has_tuple |= instruction->operands[i].count > 1;
     web->takes_either_file =
         web->takes_either_file && !web->is_fixed && instruction_takes_either_file(instruction, i);
-    web->is_fixed |= !reads_vector;
+    web->is_fixed |= is_twin && instruction->operands[i].flags & OPERAND_WRITE;
   }
 }
 
@@ -115,8 +132,9 @@ Webs webs_find(Arena *arena, const Region *region, const Word *live_out) {
       webs->contents.items[content].is_live_out = true;
     }
   number_webs(arena, webs);
+  const bool *is_twin = find_twins(arena, webs);
   for (uint32_t node = 0; node < region->count; node++)
-    study_operands(webs, node);
+    study_operands(webs, node, is_twin[node]);
   for (Web *web = webs->list.items; web < webs->list.items + webs->list.count; web++)
     web->is_fixed |= !live_out || !is_read(webs, web);
   return *webs;
