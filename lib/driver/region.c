@@ -178,7 +178,7 @@ const uint32_t *region_refine(Arena *arena, const Region *region, const Request 
       region_work(region, request, request->choice == CHOICE_AUTO) / heuristics.refining_share >>
       rarity;
   Candidate start = search_judge(search, input);
-  if (region->host_order) {
+  if (region->host_order && dag_allows(scratch, &region->dag, region->host_order)) {
     Candidate other = search_judge(search, region->host_order);
     start = candidate_beats(&other, &start) ? other : start;
   }

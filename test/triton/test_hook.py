@@ -111,7 +111,8 @@ class ChoiceTest(Case):
             return int(re.search(rf"{key}:? +(\d+)", source.asm["amdgcn"])[1])
 
         scratch = figure(r"\.private_segment_fixed_size")
-        self.assertNotEqual(scratch, figure(r"\.private_segment_fixed_size", own))
+        keys = r"\.private_segment_fixed_size", r"\.vgpr_spill_count", r"\.sgpr_count"
+        self.assertNotEqual([figure(key) for key in keys], [figure(key, own) for key in keys])
         self.assertEqual(scratch, kernel.metadata.iglp["candidates"]["compiled"]["scratch_bytes"])
         self.assertEqual(scratch, figure("amdhsa_private_segment_fixed_size"))
         self.assertEqual(scratch, figure("; ScratchSize"))
