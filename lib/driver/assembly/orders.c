@@ -37,8 +37,14 @@ static bool may_set_flag(const Instruction *instruction) {
 static void order_releases(Arena *arena, const Region *region, EdgeList *edges) {
   uint32_t latest[COUNTER_COUNT]; // the others on each counter come before it
   memset(latest, 0xFF, sizeof latest);
+  uint32_t store = NONE; // the proof lets no LDS write pass one, however wide
   for (uint32_t node = 0; node < region->count; node++) {
     const Instruction *instruction = &region->instructions[node];
+    const Opcode *opcode = instruction->opcode;
+    if (opcode->classes & CLASS_VMEM_WRITE && !(opcode->flags & FLAG_SCRATCH))
+      store = node;
+    else if (opcode->classes & CLASS_DS_WRITE && store != NONE)
+      APPEND(arena, edges, (Edge){store, node, EDGE_ORDER});
     uint32_t raised = effects_of(region->wait_encoding, instruction).counters;
     for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
       if (instruction->opcode->kind == KIND_GLOBAL && raised >> counter & 1) {
