@@ -51,9 +51,8 @@ static const char *compare_arguments(Arena *arena, ArgumentList host, ArgumentLi
   uint32_t matched = 0;
   for (uint32_t i = 0; i < host.count; i++) {
     Argument own = host.items[i];
-    const Argument *other = matched < guest.count ? &guest.items[matched] : NULL;
-    if (other && other->offset == own.offset && other->size == own.size &&
-        strcmp(other->kind, own.kind) == 0)
+    if (matched < guest.count && guest.items[matched].offset == own.offset &&
+        guest.items[matched].size == own.size && strcmp(guest.items[matched].kind, own.kind) == 0)
       matched++;
     else if (!is_hidden(own))
       return arena_format(arena, "its argument at offset %lu differs", own.offset);

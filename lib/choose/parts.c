@@ -121,7 +121,7 @@ static void read_entry(Parts *parts, Lines entry) {
   uint32_t index =
       length > suffix ? names_find(&parts->names, arena_string(parts->arena, name, length - suffix))
                       : NONE;
-  if (index != NONE)
+  if (index < parts->functions.count)
     parts->functions.items[index].metadata = entry;
 }
 

@@ -12,7 +12,7 @@ static inline bool flight_has_landed(const Progress *progress, Flight flight) {
   return flight.number <= progress->landed[flight.queue];
 }
 
-void flights_wait(const Execution *execution, Wave *wave, const Action *wait);
+void flights_wait(const Execution *execution, Wave *wave, const Action *action);
 
 // The wait that would have forced it, such as "s_waitcnt vmcnt(2)".
 const char *flight_wait_needed(const Execution *execution, const Progress *progress, Flight flight);

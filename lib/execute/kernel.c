@@ -144,14 +144,15 @@ static void set_scalars(const Kernel *kernel, World *world, Registers *registers
 static void start_wave(Execution *execution, const Kernel *kernel, Wave *wave) {
   Arena *arena = execution->arena;
   Registers *registers = &wave->registers;
-  *registers = registers_start(NEW(arena, Lanes, CELL_SGPR), kernel->machine, execution->lanes,
-                               execution->world->shape, wave->number);
+  Lanes *vectors = NEW(arena, Lanes, CELL_SGPR);
+  *registers = registers_start(vectors, kernel->machine, execution->lanes, execution->world->shape,
+                               wave->number);
   registers->is_wild = execution->world->is_wild;
   uint32_t first = kernel->machine->architecture == ARCHITECTURE_GFX908 ? 3 : 1;
   for (uint32_t cell = first; cell < CELL_AGPR + kernel->program->agprs; cell++) {
     cell = cell < kernel->program->vgprs ? cell : MAXIMUM(cell, CELL_AGPR);
     for (uint32_t lane = 0; lane < execution->lanes; lane++)
-      registers->vectors[cell][lane] = UNDEFINED;
+      vectors[cell][lane] = UNDEFINED;
   }
   if (kernel->descriptor)
     set_scalars(kernel, execution->world, registers);

@@ -33,7 +33,7 @@ typedef struct Program {
 Program *program_create(Arena *arena, const Image *image, WaitEncoding generation,
                         uint32_t wave_size);
 
-const Routine *program_routine(Program *program, uint32_t function);
+const Routine *program_routine(Program *program, uint32_t number);
 
 // The instruction at the address.
 Place program_place(Program *program, uint64_t address);

@@ -31,8 +31,8 @@ static inline uint64_t low_bits(uint64_t value, uint32_t bits) {
 }
 
 static inline uint64_t sign_extended(uint64_t value, uint32_t bits) {
-  uint64_t sign = bits ? 1ULL << (bits - 1) : 0;
-  return (low_bits(value, bits) ^ sign) - sign;
+  uint64_t mask = low_bits(UINT64_MAX, bits), sign = mask ^ mask >> 1;
+  return ((value & mask) ^ sign) - sign;
 }
 
 static inline uint64_t scramble(uint64_t state, uint64_t more) {

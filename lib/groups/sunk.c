@@ -52,7 +52,7 @@ static void admit(Plan *plan, ClaimList claims, const Claim *claim) {
   FOR_EACH_BIT (node, matching, bitset_words(plan->region->count))
     APPEND(scratch, &nodes, node);
   uint32_t allowed = count_allowed(claims, claim, nodes), needed = 0;
-  for (uint32_t i = 0; i < claim->groups.count; i++) {
+  for (uint32_t i = 0; nodes.count && i < claim->groups.count; i++) {
     Group *group = &plan->groups.items[claim->groups.items[i]];
     needed += MINIMUM(slots_of(group), allowed - needed);
     if (needed)

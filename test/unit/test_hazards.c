@@ -9,7 +9,7 @@
 
 static Flow start(Arena *arena, const Machine *machine, const Region *region) {
   Function empty = {.opcodes = (OpcodeTable *)region->opcodes, .cell_count = region->cell_count};
-  return flow_solve(arena, machine, &empty, MEND_USUAL);
+  return flow_solve(arena, machine, COPY(arena, Function, &empty, 1), MEND_USUAL);
 }
 
 static Needs attach(Flow *flow, const Instruction *instruction) {

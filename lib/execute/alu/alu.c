@@ -73,7 +73,7 @@ uint64_t alu_atomic(const Action *action, uint64_t old, uint64_t data, uint64_t 
   Action step = {.verb = action->then, .parameter = action->parameter, .result.type = type};
   step.sources[0].type = step.sources[1].type = type;
   uint64_t whole = 0;
-  for (uint32_t shift = 0; shift < 8U * action->access.bytes; shift += type.bits) {
+  for (uint32_t shift = 0; shift < 64 && shift < 8U * action->access.bytes; shift += type.bits) {
     Operands operands;
     operands.count = 1;
     uint64_t (*extend)(uint64_t, uint32_t) = type.encoding == AS_SIGNED ? sign_extended : low_bits;

@@ -9,7 +9,9 @@ static int fraction_bits(Type type) {
   return type.bits == 64 ? 52 : type.bits == 32 ? 23 : type.encoding == AS_BFLOAT ? 7 : 10;
 }
 
-static int bias_of(Type type) { return (1 << (type.bits - fraction_bits(type) - 2)) - 1; }
+static int bias_of(Type type) {
+  return type.bits == 64 ? 1023 : type.bits == 32 || type.encoding == AS_BFLOAT ? 127 : 15;
+}
 
 static uint64_t infinity_of(Type type) {
   return (uint64_t)(2 * bias_of(type) + 1) << fraction_bits(type);

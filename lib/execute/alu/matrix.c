@@ -74,7 +74,7 @@ static void scramble_lanes(const Registers *registers, const Action *action, Lan
 }
 
 void matrix_execute(Registers *registers, const Action *action) {
-  Lanes results[32];
+  Lanes results[32] = {0};
   const Term *result = &action->result;
   (action->verb == VERB_MATRIX ? multiply : scramble_lanes)(registers, action, results);
   for (uint32_t word = 0; word < result->count; word++) {

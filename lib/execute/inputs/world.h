@@ -49,10 +49,10 @@ uint64_t world_address(uint32_t buffer);
 // The buffer that holds the address, or NONE.
 uint32_t world_buffer_at(const World *world, uint64_t address);
 
-// Tells of a load of `count` words, before they are read.
-void world_note(World *world, uint32_t buffer, uint32_t word, const uint8_t *uses, uint32_t count);
+// Tells of a load of `count` words from buffer `index`, before they are read.
+void world_note(World *world, uint32_t index, uint32_t word, const uint8_t *uses, uint32_t count);
 
-uint32_t world_word(const World *world, uint32_t buffer, uint32_t word);
+uint32_t world_word(const World *world, uint32_t index, uint32_t word);
 
 typedef enum Content { CONTENT_DATA, CONTENT_INDICES, CONTENT_COUNTS, CONTENT_GIVEN } Content;
 

@@ -222,7 +222,9 @@ typedef struct ActionDecoder {
 
 enum { MOST_LANES = 64 };
 
-static inline uint64_t all_lanes(uint32_t lanes) { return UINT64_MAX >> (64 - lanes); }
+static inline uint64_t all_lanes(uint32_t lanes) {
+  return lanes < 64 ? (1ULL << lanes) - 1 : UINT64_MAX;
+}
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name
 #define FOR_EACH_LANE(lane, mask)                                                                  \

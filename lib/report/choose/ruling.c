@@ -3,25 +3,26 @@
 #include "report/json.h"
 
 const char *decision_describe(Arena *arena, const char *cpu, const Decision *decision) {
-  const Rating *own = decision->ratings[SOURCE_OWN], *best = decision->ratings[decision->winner];
+  Rating own = *decision->ratings[SOURCE_OWN], best = *decision->ratings[decision->winner];
   Text text = {.arena = arena};
-  text_print(&text, "%s (%s): %s wins; modelled clocks:", report_printable(arena, decision->name),
-             cpu, source_name(decision->winner));
-  for (Source source = 0; source < SOURCE_COUNT; source++) {
+  text_print(&text, "%s (%s): %s wins; modelled clocks: %s %d",
+             report_printable(arena, decision->name), cpu, source_name(decision->winner),
+             source_name(SOURCE_OWN), own.clocks);
+  for (Source source = SOURCE_RESCHEDULED; source < SOURCE_COUNT; source++) {
     if (decision->ratings[source])
-      text_print(&text, "%s %s %d", source ? "," : "", source_name(source),
-                 decision->ratings[source]->clocks);
+      text_print(&text, ", %s %d", source_name(source), decision->ratings[source]->clocks);
     if (decision->refusals[source])
       text_print(&text, " (refused: %s)", report_printable(arena, decision->refusals[source]));
   }
-  if (best->scratch_bytes != own->scratch_bytes)
-    text_print(&text, "; scratch %u -> %u bytes", own->scratch_bytes, best->scratch_bytes);
-  if (best->waves != own->waves)
-    text_print(&text, "; %u -> %u waves on the CU", own->waves, best->waves);
+  if (best.scratch_bytes != own.scratch_bytes)
+    text_print(&text, "; scratch %u -> %u bytes", own.scratch_bytes, best.scratch_bytes);
+  if (best.waves != own.waves)
+    text_print(&text, "; %u -> %u waves on the CU", own.waves, best.waves);
   return text_string(&text);
 }
 
 static json_t *pack_decision(Arena *arena, const char *cpu, const Decision *decision) {
+  const char *summary = decision_describe(arena, cpu, decision);
   json_t *candidates = json_object();
   for (Source source = 0; source < SOURCE_COUNT; source++) {
     const Rating *rating = decision->ratings[source];
@@ -34,7 +35,7 @@ static json_t *pack_decision(Arena *arena, const char *cpu, const Decision *deci
   }
   return json_pack("{so ss so so}", "name", report_json_string(arena, decision->name), "winner",
                    source_name(decision->winner), "candidates", candidates, "summary",
-                   report_json_string(arena, decision_describe(arena, cpu, decision)));
+                   report_json_string(arena, summary));
 }
 
 void report_ruling(Report *report, const char *cpu, const Ruling *ruling) {

@@ -95,9 +95,10 @@ bool device_may_have_matrix_work(Launcher *launcher, StringList step) {
 
 // The step's back end alone, on IR that is already optimised.
 static StringList back_end(Arena *arena, StringList step, const char *ir_path) {
+  step.count -= 2; // the language and the source
   StringList words = without_front_end(arena, step);
-  words.items[words.count - 2] = "ir";
-  words.items[words.count - 1] = ir_path;
+  APPEND(arena, &words, "ir");
+  APPEND(arena, &words, ir_path);
   APPEND(arena, &words, "-disable-llvm-passes");
   return words;
 }

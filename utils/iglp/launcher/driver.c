@@ -48,16 +48,20 @@ static bool ask(Launcher *launcher, const char *option, Text *output, Text *erro
   const char *given = getenv("TMPDIR");
   given = given ? arena_string(arena, given, strlen(given)) : NULL;
   int input = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), nothing = open("/dev/null", O_RDONLY);
-  dup2(nothing, STDIN_FILENO);
-  close(nothing);
+  if (nothing >= 0) {
+    dup2(nothing, STDIN_FILENO);
+    close(nothing);
+  }
   setenv("TMPDIR", launcher->folder, true);
   int status = launcher_run(launcher, words, output, errors);
   if (given)
     setenv("TMPDIR", given, true);
   else
     unsetenv("TMPDIR");
-  dup2(input, STDIN_FILENO);
-  close(input);
+  if (input >= 0) {
+    dup2(input, STDIN_FILENO);
+    close(input);
+  }
   return status == 0;
 }
 

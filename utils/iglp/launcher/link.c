@@ -80,16 +80,17 @@ static bool holds_only_bitcode(Launcher *launcher, const char *path) {
 
 static StringList codegen_flags(Arena *arena, StringList step) {
   StringList flags = {0};
-  const char *level = "2", *codegen_level = NULL, *value;
+  const char *level = "2", *codegen_level = NULL;
   for (uint32_t i = 1; i < step.count; i++) {
-    const char *word = step.items[i];
-    if ((value = after_option(word, "-plugin-opt=O")) || (value = after_option(word, "-lto-O")))
-      level = *value == '3' ? "3" : "2";
-    else if ((value = after_option(word, "-lto-CGO")))
-      codegen_level = value;
-    else if (((value = after_option(word, "-plugin-opt=")) && *value == '-') ||
-             (value = after_option(word, "-mllvm=")))
-      APPEND(arena, &flags, value);
+    const char *word = step.items[i], *option = after_option(word, "-plugin-opt=");
+    const char *lto_level = option && *option == 'O' ? option + 1 : after_option(word, "-lto-O");
+    const char *flag = option && *option == '-' ? option : after_option(word, "-mllvm=");
+    if (lto_level)
+      level = *lto_level == '3' ? "3" : "2";
+    else if (after_option(word, "-lto-CGO"))
+      codegen_level = after_option(word, "-lto-CGO");
+    else if (flag)
+      APPEND(arena, &flags, flag);
     else if (after_option(word, "-mllvm") && i + 1 < step.count)
       APPEND(arena, &flags, step.items[++i]);
   }
