@@ -31,7 +31,8 @@ typedef _Float16 f16; typedef float f32; typedef double f64; typedef PAIR(f16) f
 """
 
 # T is the type, U the unsigned one of its size and N its bits; x, y and z are values of it, and K,
-# L and M small constants. @ stands for __builtin_.
+# L and M small constants. @ stands for __builtin_. No sum follows the 24-bit product, since LLVM 22
+# may then drop its masks.
 INTEGER_FORMS = [
     "(U)x + (U)y", "(U)x - (U)y", "(u64)x * (u64)y", "(U)x + (U)y + (U)z", "(u64)x * (U)y + (U)z",
     "x & y", "x | y", "x ^ y", "~x", "x & ~y", "x | ~y", "~(x ^ y)", "~(x & y)", "~(x | y)",
@@ -42,7 +43,7 @@ INTEGER_FORMS = [
     "((1ul << (x & 7)) - 1) << (y & 7)", "x | 1ul << (y & N - 1)", "x & ~(1ul << (y & N - 1))",
     "x / (T)(y & ~(1ul << N - 1) | 1)", "x % (T)(y >> K & 0x7f7f7f | 1)", "x / 7", "x % 1000",
     "(u64)(u32)x * (u32)y >> 32", "(i64)(i32)x * (i32)y >> 32", "(i64)(i32)x * (i32)y + (u64)z",
-    "(x & 0xffffff) * (u64)(y & 0xffffff) + z", "(i64)((i32)x >> 8) * ((i32)y >> 8)",
+    "(x & 0xffffff) * (u64)(y & 0xffffff) ^ z", "(i64)((i32)x >> 8) * ((i32)y >> 8)",
     "(u8)(x >> M) + (u32)(u16)((u64)y >> 16)", "(i8)(x >> M) * (i8)((u64)y >> 8)",
     "@elementwise_min(x, y)", "@elementwise_max(x, y)",
     "@elementwise_min(x, @elementwise_min(y, z))", "@elementwise_max(x, @elementwise_max(y, z))",
