@@ -56,7 +56,9 @@ typedef struct Tracker {
   uint32_t *first_retired; // by old instruction: the head of a list of operations
   IndexList waiting;
   Carried **entries; // by block; NULL where nothing is carried
-  Word **sources;    // likewise: the cells that those operations read
+  // Likewise: the cells that those operations read. Those with no age have a set of their own,
+  // since a wait that retires all the others may leave them.
+  Word **sources[2];
   // By cell: of its readers that the old side has retired so far, the one that the new side retires
   // last.
   const Counted **readers;
@@ -164,7 +166,8 @@ static void run_block(Tracker *tracker, uint32_t block) {
 static void open_entry(Tracker *tracker, uint32_t block) {
   Comparison *comparison = tracker->comparison;
   tracker->entries[block] = NEW(comparison->scratch, Carried, AGE_COUNT);
-  tracker->sources[block] = bitset_create(comparison->scratch, CELL_FIRST_VIRTUAL);
+  for (int in_order = 0; in_order <= 1; in_order++)
+    tracker->sources[in_order][block] = bitset_create(comparison->scratch, CELL_FIRST_VIRTUAL);
 }
 
 enum { SOURCE_WORDS = (CELL_FIRST_VIRTUAL + 63) / 64 };
@@ -172,8 +175,9 @@ enum { SOURCE_WORDS = (CELL_FIRST_VIRTUAL + 63) / 64 };
 static void find_sources(const Tracker *tracker, const Counted *operation, Word *cells) {
   const Function *old = tracker->comparison->functions[SIDE_OLD];
   if (operation->is_carried)
-    bitset_unite(cells, tracker->sources[tracker->blocks[SIDE_OLD] - old->blocks.items],
-                 SOURCE_WORDS);
+    bitset_unite(
+        cells, tracker->sources[operation->in_order][tracker->blocks[SIDE_OLD] - old->blocks.items],
+        SOURCE_WORDS);
   else
     FOR_EACH_CELL (cell, &old->instructions.items[operation->example], OPERAND_READ)
       bitset_add(cells, cell);
@@ -193,10 +197,10 @@ static bool carry_into(Tracker *tracker, uint32_t block) {
                                         : NO_AGE);
     if (!tracker->entries[block])
       open_entry(tracker, block);
-    Word before[SOURCE_WORDS];
-    memcpy(before, tracker->sources[block], sizeof before);
-    find_sources(tracker, operation, tracker->sources[block]);
-    grew |= memcmp(before, tracker->sources[block], sizeof before) != 0;
+    Word before[SOURCE_WORDS], *sources = tracker->sources[operation->in_order][block];
+    memcpy(before, sources, sizeof before);
+    find_sources(tracker, operation, sources);
+    grew |= memcmp(before, sources, sizeof before) != 0;
     Carried *carried = &tracker->entries[block][ages[SIDE_OLD]], was = *carried;
     if (!was.kinds || ages[SIDE_NEW] < was.new_age) {
       carried->example = operation->example;
@@ -233,7 +237,8 @@ static void find_entries(Tracker *tracker) {
   Arena *scratch = tracker->comparison->scratch;
   const Function *function = tracker->comparison->functions[SIDE_OLD];
   tracker->entries = NEW(scratch, Carried *, function->blocks.count);
-  tracker->sources = NEW(scratch, Word *, function->blocks.count);
+  for (int in_order = 0; in_order <= 1; in_order++)
+    tracker->sources[in_order] = NEW(scratch, Word *, function->blocks.count);
   for (uint32_t b = 0; b < function->blocks.count; b++)
     if (b ? function->blocks.items[b].address_taken : has_caller(tracker))
       enter_with_anything(tracker, b);

@@ -20,6 +20,11 @@ static bool hides_results(const Machine *machine, const Instruction *instruction
   return false;
 }
 
+static bool is_cache_control(const Machine *machine, const Instruction *instruction) {
+  return instruction->opcode->kind == KIND_GLOBAL &&
+         !effects_of(machine->wait_encoding, instruction).counters;
+}
+
 Effects outstanding_effects(const Machine *machine, const Instruction *instruction) {
   Effects effects = effects_of(machine->wait_encoding, instruction);
   if (effects.waits)
@@ -27,8 +32,7 @@ Effects outstanding_effects(const Machine *machine, const Instruction *instructi
   if (effects.ordered)
     effects.reads = effects.writes = EVERY_SPACE;
   // A cache control may count anywhere.
-  if ((!effects.counters && instruction->opcode->kind == KIND_GLOBAL) ||
-      hides_results(machine, instruction))
+  if (is_cache_control(machine, instruction) || hides_results(machine, instruction))
     effects.counters = EVERY_COUNTER;
   return effects;
 }
@@ -44,12 +48,14 @@ static const Flight anything = {
 static bool unite(Flight *flight, const Flight *other) {
   Word added = (Word)(other->any > flight->any) | (other->hidden > flight->hidden) |
                (other->unseen > flight->unseen) | (other->narrow > flight->narrow) |
+               (other->controls_cache > flight->controls_cache) |
                (other->effects.reads & ~flight->effects.reads) |
                (other->effects.writes & ~flight->effects.writes);
   flight->any |= other->any;
   flight->narrow |= other->narrow;
   flight->hidden |= other->hidden;
   flight->unseen |= other->unseen;
+  flight->controls_cache |= other->controls_cache;
   flight->effects.reads |= other->effects.reads;
   flight->effects.writes |= other->effects.writes;
   for (size_t i = 0; i < COUNT_OF(flight->sources); i++) {
@@ -70,7 +76,10 @@ void outstanding_step(const Machine *machine, Outstanding *outstanding,
       unite(flight, &anything);
     if (!(effects.counters >> counter & 1))
       continue;
-    Flight own = {.any = true, .narrow = !outstanding_is_wide(instruction), .effects = effects};
+    Flight own = {.any = true,
+                  .narrow = !outstanding_is_wide(instruction),
+                  .controls_cache = is_cache_control(machine, instruction),
+                  .effects = effects};
     FOR_EACH_CELL (cell, instruction, OPERAND_READ)
       bitset_add(own.sources, cell);
     unite(flight, &own);

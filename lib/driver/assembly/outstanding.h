@@ -9,9 +9,10 @@
 // Those on one counter, taken as one.
 typedef struct Flight {
   bool any;
-  bool narrow; // one of them could be the load of a flag
-  bool hidden; // one of them may deliver to registers that no operand shows
-  bool unseen; // on some path the function has neither raised the counter nor drained it
+  bool narrow;         // one of them could be the load of a flag
+  bool hidden;         // one of them may deliver to registers that no operand shows
+  bool unseen;         // on some path the function has neither raised the counter nor drained it
+  bool controls_cache; // one of them does, and only a wait for 0 shows that it has ended
   Effects effects;
   Word sources[(CELL_FIRST_VIRTUAL + 63) / 64]; // the cells that they read
 } Flight;

@@ -21,6 +21,7 @@ enum {
 typedef struct Ledger {
   IndexList operations;
   const Flight *earlier;
+  bool awaits_cache_control; // from before the region
   LIST(Kept) kept;
   int32_t retired;
   int32_t access[EXEMPTION_SETS];     // that a later one with these exemptions must stay behind
@@ -121,6 +122,10 @@ static void retire(const Stripper *stripper, Ledger *ledger, uint32_t count, boo
                 stripper->exemptions[index] & allowed, number);
     FOR_EACH_CELL (cell, operation, OPERAND_READ)
       ledger->reader[cell] = number;
+  }
+  if (!count && ledger->awaits_cache_control) {
+    note_access(ledger, earlier->effects, 0, latest);
+    ledger->awaits_cache_control = false;
   }
   ledger->retired = latest;
 }
@@ -226,6 +231,7 @@ Stripped waits_strip(const Padder *padder, Flow *flow, const Outstanding *at_ent
   for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
     Ledger *ledger = &stripper.ledgers[counter];
     ledger->earlier = &at_entry->on[counter];
+    ledger->awaits_cache_control = ledger->earlier->controls_cache;
     ledger->retired = NOTHING;
     for (uint32_t set = 0; set < EXEMPTION_SETS; set++)
       ledger->access[set] = NOTHING;
