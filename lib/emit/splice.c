@@ -249,7 +249,8 @@ typedef struct Splice {
   Text text;
 } Splice;
 
-// `rotated` is NULL, or has the code to put around it. The old branch stays, below the tail.
+// `rotated` is NULL, or has the code to put around it. The old branch stays, below the tail, for
+// the reason that verify/loops/rotated.h gives.
 static Splice splice_region(Arena *arena, const Assembly *assembly, uint32_t function,
                             const Replacement *replacement, const Peel *rotated) {
   uint32_t first = replacement->first, end = replacement->end, count = replacement->code.count;

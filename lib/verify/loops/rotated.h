@@ -6,6 +6,9 @@
 //
 // If the trip does what T H does, and T has no say in the branch, then the tail's branch is never
 // taken, and all that runs is H T, H T and so on: what runs in a loop of one block, H T.
+//
+// That branch costs a slot once for the whole loop, and has to stay. It alone shows where T ends:
+// without it the code below would be of the tail's block, and blocks would not pair off.
 #ifndef IGLP_VERIFY_LOOPS_ROTATED_H
 #define IGLP_VERIFY_LOOPS_ROTATED_H
 
