@@ -22,6 +22,8 @@ typedef struct Rescheduled {
 
 // `only` names one function, or is NULL. The request's machine must be the assembly's. The new text
 // is loaded again and checked, and a function that fails keeps its old text, with a warning.
+// An object's instructions must have their sizes. Text without them is judged as if fetching were
+// free.
 Rescheduled reschedule_assembly(Arena *arena, const Assembly *assembly, const Request *request,
                                 const char *only, const Assembler *assembler,
                                 Diagnostics *diagnostics);

@@ -155,6 +155,7 @@ static void prepare(Rewriter *rewriter) {
   const Machine *machine = rewriter->request->machine;
   const Function *input = &rewriter->input;
   Occupancy launch = launch_find(machine, input, usage_allocated(input));
+  rewriter->anchors = rewriter_find_anchors(scratch, input);
   rewriter_survey(rewriter, launch.launch);
   rewriter->fence = bound_fence(input->opcodes);
   rewriter->estimate =
@@ -175,25 +176,64 @@ static void prepare(Rewriter *rewriter) {
 // The regions of one loop among the results.
 typedef struct LoopRecord {
   LoopOutcome outcome;
-  uint32_t first, count, block;
+  IndexList results;
+  uint32_t block, faults;
 } LoopRecord;
 
-static void record_region(LoopRecord *record, RegionResultList results, uint32_t block) {
-  const RegionResult *last = &results.items[results.count - 1];
-  if (!record->count++)
-    *record = (LoopRecord){
-        {last->before.clocks, last->after.clocks, false, 0}, results.count - 1, 1, block};
+static void record_region(Rewriter *rewriter, LoopRecord *record, const Span *span) {
+  const RegionResultList *results = &rewriter->rewrite.result.regions;
+  const RegionResult *last = &results->items[results->count - 1];
+  if (!record->results.count)
+    *record =
+        (LoopRecord){{last->before.clocks, last->after.clocks, false, 0}, .block = span->block};
+  APPEND(rewriter->scratch, &record->results, results->count - 1);
+  record->faults += count_in(rewriter->faults, span);
   record->outcome.changed |= last->after.clocks != last->before.clocks || !keeps_order(last);
   record->outcome.hinted += last->plan->constraints.count != 0;
 }
 
+// The flow has kept what the old code leaves pending, so the code below is padded for that too.
+static void restore_block(Rewriter *rewriter, uint32_t b) {
+  const Block *block = &rewriter->input.blocks.items[b];
+  ReplacementList *all = &rewriter->rewrite.script.replacements;
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < all->count; i++) {
+    Span span = {b, all->items[i].first, .end = all->items[i].end};
+    if (span.first >= block->first && span.end <= block->end)
+      rewriter->rewrite.breaches_left += count_in(rewriter->breaches, &span);
+    else
+      all->items[kept++] = all->items[i];
+  }
+  all->count = kept;
+  rewriter->current.blocks.items[b] = *block;
+}
+
+static void withdraw_loop(Rewriter *rewriter, LoopRecord *loop) {
+  const Function *input = &rewriter->input;
+  uint32_t index = input->blocks.items[loop->block].loop;
+  IndexList blocks = input->loops.items[index].blocks;
+  for (uint32_t i = 0; i < blocks.count; i++)
+    if (input->blocks.items[blocks.items[i]].loop == index)
+      restore_block(rewriter, blocks.items[i]);
+  for (uint32_t i = 0; i < loop->results.count; i++) {
+    RegionResult *result = &rewriter->rewrite.result.regions.items[loop->results.items[i]];
+    result->before.clocks = loop->outcome.before; // its own counted the new regions above it
+    region_roll_back(rewriter->arena, result, REGION_WITHDRAWN, NULL);
+  }
+  loop->outcome.changed = false;
+  loop->outcome.after = loop->outcome.before;
+}
+
 // The small regions of a long loop went by the estimate, so the whole is timed again.
-static void explain_loop(Rewriter *rewriter, LoopRecord loop) {
-  if (loop.count > 1) {
-    loop.outcome.before = rewriter_measure_on_cu(rewriter, &rewriter->input, loop.block, true);
+static void judge_loop(Rewriter *rewriter, LoopRecord loop) {
+  if (loop.results.count > 1) {
+    loop.outcome.before = rewriter_measure_on_cu(rewriter, rewriter->original, loop.block, true);
     loop.outcome.after = rewriter_measure_on_cu(rewriter, &rewriter->current, loop.block, true);
   }
-  notes_on_loop(rewriter->arena, &rewriter->rewrite.result.regions.items[loop.first], loop.outcome);
+  if (loop.outcome.changed && loop.outcome.after > loop.outcome.before && !loop.faults)
+    withdraw_loop(rewriter, &loop);
+  notes_on_loop(rewriter->arena, &rewriter->rewrite.result.regions.items[loop.results.items[0]],
+                loop.outcome);
 }
 
 // A loop that may be rotated, once the code around it has its last order.
@@ -227,7 +267,7 @@ Rewrite rewrite_function(Arena *arena, const Linkage *linkage, uint32_t index, c
                        request,
                        diagnostics,
                        assembly,
-                       assembly->serials[index],
+                       assembly->functions.items[index],
                        .input = *assembly->functions.items[index],
                        .padder = padder};
   rewriter.gates = linkage_gates(rewriter.scratch, linkage, index);
@@ -235,9 +275,6 @@ Rewrite rewrite_function(Arena *arena, const Linkage *linkage, uint32_t index, c
   input->instructions.capacity = input->instructions.count;
   input->instructions.items =
       COPY(arena, Instruction, input->instructions.items, input->instructions.count);
-  // Text gets new addresses, so any that a caller has worked out would mislead the model.
-  for (uint32_t i = 0; assembly->text && i < input->instructions.count; i++)
-    input->instructions.items[i].size = input->instructions.items[i].offset = 0;
   FunctionResult *result = &rewriter.rewrite.result;
   *result = (FunctionResult){.name = input->name, .location = input->location};
   SpanList wholes = spans_cut(rewriter.scratch, input, request->choice);
@@ -273,11 +310,11 @@ Rewrite rewrite_function(Arena *arena, const Linkage *linkage, uint32_t index, c
       APPEND(rewriter.scratch, &pending, loop);
     APPEND(arena, &result->regions, region);
     if (request->choice == CHOICE_AUTO && region.region->in_loop)
-      record_region(&loops[input->blocks.items[span->block].loop], result->regions, span->block);
+      record_region(&rewriter, &loops[input->blocks.items[span->block].loop], span);
   }
   for (const LoopRecord *loop = loops; loop < loops + input->loops.count; loop++)
-    if (rewriter.estimate && loop->count)
-      explain_loop(&rewriter, *loop);
+    if (rewriter.estimate && loop->results.count)
+      judge_loop(&rewriter, *loop);
   if (!rewriter.rewrite.faults_left)
     rotate_pending(&rewriter, pending);
   arena_destroy(rewriter.scratch);

@@ -13,25 +13,50 @@ static uint32_t current_end(const Rewriter *rewriter, const Span *span) {
          (rewriter->input.blocks.items[span->block].end - span->end);
 }
 
-static uint32_t size_of(const Rewriter *rewriter, const Instruction *instruction) {
-  return instruction->id == NONE
-             ? PADDING_BYTES
-             : rewriter->assembly->extents.items[rewriter->serials[instruction->id]].size;
+static uint8_t size_of(const Rewriter *rewriter, const Instruction *instruction) {
+  return instruction->id == NONE ? PADDING_BYTES : rewriter->sizes[instruction->id];
 }
 
-// In an object each block keeps its address, so the model can count the cost of fetching it.
-static void place_block(Rewriter *rewriter, uint32_t b) {
-  if (rewriter->assembly->text)
-    return;
-  const Extent *extents = rewriter->assembly->extents.items;
+static void place_block(Rewriter *rewriter, uint32_t b, uint8_t offset) {
   const Block *block = &rewriter->current.blocks.items[b];
-  uint64_t offset = extents[rewriter->serials[rewriter->input.blocks.items[b].first]].offset;
   for (uint32_t i = block->first; i < block->end; i++) {
     Instruction *instruction = &rewriter->current.instructions.items[i];
-    instruction->size = (uint8_t)size_of(rewriter, instruction);
-    instruction->offset = (uint8_t)offset;
+    instruction->size = size_of(rewriter, instruction);
+    instruction->offset = offset;
     offset += instruction->size;
   }
+}
+
+// Fetching has a cost, so the blocks up to `last` get the addresses that they will be assembled at.
+static void place_blocks(Rewriter *rewriter, uint32_t last) {
+  const Instruction *code = rewriter->current.instructions.items;
+  uint8_t offset = 0;
+  for (uint32_t b = 0; b <= last; b++) {
+    const Block *block = &rewriter->current.blocks.items[b];
+    if (rewriter->anchors[b].is_fixed)
+      offset = rewriter->anchors[b].offset;
+    if (block->first == block->end)
+      continue;
+    if (code[block->first].offset != offset)
+      place_block(rewriter, b, offset);
+    offset = code[block->end - 1].offset + code[block->end - 1].size;
+  }
+}
+
+Anchor *rewriter_find_anchors(Arena *arena, const Function *placed) {
+  const Instruction *code = placed->instructions.items;
+  Anchor *anchors = NEW(arena, Anchor, placed->blocks.count);
+  uint8_t end = 0;
+  for (uint32_t b = 0; b < placed->blocks.count; b++)
+    for (uint32_t i = placed->blocks.items[b].first, seen = 0; i < placed->blocks.items[b].end;
+         i++) {
+      if (!code[i].size)
+        continue;
+      if (!seen++)
+        anchors[b] = (Anchor){code[i].offset != end, code[i].offset};
+      end = code[i].offset + code[i].size;
+    }
+  return anchors;
 }
 
 // Gives the block new instructions in place of those from `first` to `end` - 1, and returns where
@@ -51,7 +76,7 @@ static uint32_t replace(Rewriter *rewriter, uint32_t b, uint32_t first, uint32_t
     APPEND(rewriter->scratch, &function->instructions, old[i]);
   block->first = start;
   block->end = function->instructions.count;
-  place_block(rewriter, b);
+  place_block(rewriter, b, 0);
   return code_end;
 }
 
@@ -71,8 +96,13 @@ static Path find_path(Arena *arena, const Function *function, uint32_t b, bool i
   return (Path){code.items, NEW(arena, bool, code.count), code.count, false, false};
 }
 
-int32_t rewriter_measure_on_cu(const Rewriter *rewriter, const Function *function, uint32_t block,
+int32_t rewriter_measure_on_cu(Rewriter *rewriter, const Function *function, uint32_t block,
                                bool in_loop) {
+  uint32_t last = block;
+  const Loop *loop = in_loop ? &function->loops.items[function->blocks.items[block].loop] : NULL;
+  for (uint32_t i = 0; loop && i < loop->blocks.count; i++)
+    last = MAXIMUM(last, loop->blocks.items[i]);
+  place_blocks(rewriter, last);
   Arena *scratch = arena_scratch(rewriter->scratch);
   Path path = find_path(scratch, function, block, in_loop);
   int32_t clocks = cu_run(scratch, rewriter->request->machine, function->opcodes,
@@ -149,7 +179,7 @@ static const char *fit(Rewriter *rewriter, const Span *span, FlowPoint start,
   for (uint32_t i = span->first; i < span->end; i++)
     room += size_of(rewriter, &rewriter->input.instructions.items[i]);
   for (uint32_t i = 0; i < code->count; i++)
-    code->items[i].size = (uint8_t)size_of(rewriter, &code->items[i]);
+    code->items[i].size = size_of(rewriter, &code->items[i]);
   uint32_t excess = fit_to_room(rewriter->padder, &rewriter->flow, start, room, code);
   return excess ? arena_format(rewriter->arena, "its new order needs %u bytes more than it has",
                                excess)
@@ -201,8 +231,14 @@ void rewriter_survey(Rewriter *rewriter, Launch launch) {
   Arena *scratch = rewriter->scratch;
   const Machine *machine = rewriter->request->machine;
   const Function *input = &rewriter->input;
-  for (uint32_t i = 0; i < input->instructions.count; i++)
-    rewriter->has_flat |= opcode_is_flat(input->instructions.items[i].opcode);
+  rewriter->sizes = NEW(scratch, uint8_t, input->instructions.count);
+  for (uint32_t i = 0; i < input->instructions.count; i++) {
+    Instruction *instruction = &input->instructions.items[i];
+    rewriter->has_flat |= opcode_is_flat(instruction->opcode);
+    // The regions are made from these, and in another order their addresses would mislead.
+    rewriter->sizes[i] = instruction->size;
+    instruction->size = instruction->offset = 0;
+  }
   rewriter->untranslated = orders_find_untranslated(scratch, machine, input);
   rewriter->surroundings = surroundings_find(rewriter->arena, input, machine);
   rewriter->surroundings.launch = launch;
@@ -219,5 +255,5 @@ void rewriter_survey(Rewriter *rewriter, Launch launch) {
   rewriter->current.instructions.items =
       COPY(scratch, Instruction, input->instructions.items, input->instructions.count);
   for (uint32_t b = 0; b < input->blocks.count; b++)
-    place_block(rewriter, b);
+    place_block(rewriter, b, 0);
 }

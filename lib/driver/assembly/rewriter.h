@@ -14,14 +14,22 @@ typedef struct Rewrite {
   uint32_t faults_left, breaches_left;
 } Rewrite;
 
+// Where a block starts, unless it follows the one above it directly.
+typedef struct Anchor {
+  bool is_fixed;
+  uint8_t offset;
+} Anchor;
+
 typedef struct Rewriter {
   Arena *arena, *scratch;
   const Request *request;
   Diagnostics *diagnostics;
   const Assembly *assembly;
-  const uint32_t *serials;
+  const Function *original;
   Function input;   // with its pins
   Function current; // a rewritten block is appended to its instructions
+  uint8_t *sizes;   // by id
+  Anchor *anchors;  // by block
   Surroundings surroundings;
   const Padder *padder;
   Gates gates;
@@ -39,6 +47,8 @@ typedef struct Rewriter {
   Rewrite rewrite;
 } Rewriter;
 
+Anchor *rewriter_find_anchors(Arena *arena, const Function *placed);
+
 // Fills in what follows from the input's code, and makes that the current code.
 void rewriter_survey(Rewriter *rewriter, Launch launch);
 
@@ -52,8 +62,8 @@ const char *rewriter_install(Rewriter *rewriter, const Span *span, const Strippe
 
 // The clocks of the code as it is written.
 int32_t rewriter_measure(Rewriter *rewriter, const Span *span, const Region *region);
-// The same on the whole CU, however long the trip is, of the input or the current code.
-int32_t rewriter_measure_on_cu(const Rewriter *rewriter, const Function *function, uint32_t block,
+// The same on the whole CU, however long the trip is, of the original or the current code.
+int32_t rewriter_measure_on_cu(Rewriter *rewriter, const Function *function, uint32_t block,
                                bool in_loop);
 
 // The bound that `analyze` gives the input. All regions of a loop, or of another block, share it.

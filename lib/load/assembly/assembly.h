@@ -36,11 +36,8 @@ Assembly *object_load(Arena *arena, const char *path, const char *bytes, size_t 
 const struct Image *assembly_image(Arena *arena, const Assembly *assembly,
                                    Diagnostics *diagnostics);
 
-// Gives LDS accesses their bank conflicts, where those are known.
-void assembly_mark_conflicts(Arena *arena, const Assembly *assembly);
-
-// Does that, and gives each instruction its size and offset. Where the file does not assemble, they
-// stay 0.
+// Gives LDS accesses their bank conflicts, where those are known, and each instruction its size and
+// offset. Where the file does not assemble, those two stay 0.
 void assembly_place(Arena *arena, const Assembly *assembly);
 
 // Gives the instructions their sources, where the file has debug information.

@@ -44,7 +44,7 @@ const Image *assembly_image(Arena *arena, const Assembly *assembly, Diagnostics 
   return image;
 }
 
-void assembly_mark_conflicts(Arena *arena, const Assembly *assembly) {
+static void mark_conflicts(Arena *arena, const Assembly *assembly) {
   const Machine *machine =
       machine_adapt(arena, machine_find(assembly->cpu), assembly->wave_size, assembly->xnack);
   for (uint32_t i = 0; i < assembly->functions.count; i++)
@@ -52,7 +52,7 @@ void assembly_mark_conflicts(Arena *arena, const Assembly *assembly) {
 }
 
 void assembly_place(Arena *arena, const Assembly *assembly) {
-  assembly_mark_conflicts(arena, assembly);
+  mark_conflicts(arena, assembly);
   Arena *scratch = arena_scratch(arena);
   Diagnostics unheard = {.arena = scratch};
   ExtentList extents = assembly->extents.count ? assembly->extents

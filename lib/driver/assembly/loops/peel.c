@@ -3,6 +3,8 @@
 #include "machine/hazards/rules.h"
 #include "program/clear.h"
 
+#include <string.h>
+
 typedef struct Peeler {
   Arena *arena;
   Function function;
@@ -31,10 +33,12 @@ static InstructionList slice(const Function *function, uint32_t first, uint32_t 
   return (InstructionList){function->instructions.items + first, end - first, 0};
 }
 
-static bool *widen(Arena *arena, const bool *by_block, uint32_t count, uint32_t loop) {
-  bool *widened = NEW(arena, bool, count + 2);
-  for (uint32_t b = 0; b < count; b++)
-    widened[b > loop ? b + 2 : b] = by_block[b];
+// An array by block, with zeros for the two that come behind the loop's.
+static void *widen(Arena *arena, const void *by_block, size_t size, uint32_t count, uint32_t loop) {
+  char *widened = arena_allocate(arena, count + 2, size);
+  size_t above = (loop + 1) * size;
+  memcpy(widened, by_block, above);
+  memcpy(widened + above + 2 * size, (const char *)by_block + above, count * size - above);
   return widened;
 }
 
@@ -84,8 +88,10 @@ Peeled *peel_loop(Arena *arena, const Rewriter *rewriter, uint32_t block, uint32
   *inner = *rewriter;
   inner->arena = inner->scratch = arena;
   inner->input = peeler.function;
-  inner->gates.entered = widen(arena, rewriter->gates.entered, old->blocks.count, block);
-  inner->gates.left = widen(arena, rewriter->gates.left, old->blocks.count, block);
+  uint32_t count = old->blocks.count;
+  inner->gates.entered = widen(arena, rewriter->gates.entered, sizeof(bool), count, block);
+  inner->gates.left = widen(arena, rewriter->gates.left, sizeof(bool), count, block);
+  inner->anchors = widen(arena, rewriter->anchors, sizeof(Anchor), count, block);
   rewriter_survey(inner, rewriter->surroundings.launch);
   return peeled;
 }
