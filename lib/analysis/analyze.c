@@ -4,6 +4,7 @@
 #include "analysis/bound.h"
 #include "analysis/path.h"
 #include "analysis/trip.h"
+#include "isa/operands.h"
 #include "isa/rewriting/branch.h"
 #include "machine/cu/bound.h"
 #include "machine/gpu.h"
@@ -207,7 +208,7 @@ static bool frames_rotation(const Function *function, const Loop *loop) {
                   code[head->end - 1].opcode->operation == branch_opposite(test) &&
                   tail->predecessors.count == 2;
   for (uint32_t i = tail->first; is_known && i < tail->end - 1; i++)
-    is_known = !branch_reads_result(branch, &code[i]);
+    is_known = !instruction_feeds(&code[i], branch);
   return is_known;
 }
 

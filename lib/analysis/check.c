@@ -138,15 +138,6 @@ static void report_graded(CodeChecker *checker, const Instruction *instruction, 
   report_hazard(checker, instruction, all);
 }
 
-static bool reads_result(const Instruction *reader, const Instruction *load) {
-  for (uint32_t i = 0; i < reader->operand_count; i++)
-    for (uint32_t k = 0; reader->operands[i].flags & OPERAND_READ && k < load->operand_count; k++)
-      if (load->operands[k].flags & OPERAND_WRITE &&
-          operands_overlap(&reader->operands[i], &load->operands[k]))
-        return true;
-  return false;
-}
-
 static const char *wait_mend(const CodeChecker *checker, const Instruction *instruction,
                              Counter counter, uint32_t count) {
   const Instruction *open = checker->open_wait[counter];
@@ -161,7 +152,7 @@ static const char *wait_mend(const CodeChecker *checker, const Instruction *inst
 static void report_wait(CodeChecker *checker, const Instruction *instruction,
                         const PendingLoads *loads, Counter counter) {
   const Instruction *load = loads->load[counter];
-  bool reads = reads_result(instruction, load), unordered = loads->unordered >> counter & 1;
+  bool reads = instruction_feeds(load, instruction), unordered = loads->unordered >> counter & 1;
   const char *name = counter_name(checker->machine->wait_encoding, counter);
   const char *message = arena_format(
       checker->arena, "%s the result of line %u, which may not have arrived: it needs %s(%u)%s",

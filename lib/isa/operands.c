@@ -9,6 +9,22 @@ enum {
   SDWA_WHOLE_REGISTER = 6
 };
 
+bool instruction_touches(const Instruction *instruction, const Operand *operand, uint32_t access) {
+  for (uint32_t i = 0; i < instruction->operand_count; i++)
+    if (instruction->operands[i].flags & access &&
+        operands_overlap(&instruction->operands[i], operand))
+      return true;
+  return false;
+}
+
+bool instruction_feeds(const Instruction *producer, const Instruction *consumer) {
+  for (uint32_t i = 0; i < producer->operand_count; i++)
+    if (producer->operands[i].flags & OPERAND_WRITE &&
+        instruction_touches(consumer, &producer->operands[i], OPERAND_READ))
+      return true;
+  return false;
+}
+
 const Operand *instruction_addend(const Instruction *instruction) {
   enum { ADDEND = 3 }; // other matrix instructions have an index or a modifier there
   if (instruction->opcode->kind != KIND_MATRIX || instruction->operand_count <= ADDEND)

@@ -25,6 +25,12 @@ static inline const Operand *instruction_target(const Instruction *instruction) 
   return &instruction->operands[instruction_has_result(instruction)];
 }
 
+// Whether an operand with one of the flags in `access` overlaps `operand`.
+bool instruction_touches(const Instruction *instruction, const Operand *operand, uint32_t access);
+
+// Whether `consumer` reads a register that `producer` writes.
+bool instruction_feeds(const Instruction *producer, const Instruction *consumer);
+
 // C of a dense MFMA, if that is in registers; otherwise NULL.
 const Operand *instruction_addend(const Instruction *instruction);
 

@@ -1,5 +1,6 @@
 #include "machine/gpu_kind.h"
 
+#include "isa/operands.h"
 #include "machine/bounds/bound.h"
 #include "machine/targets/figures.h"
 #include "machine/timing/distance.h"

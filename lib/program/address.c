@@ -48,14 +48,6 @@ typedef struct Follower {
   bool knows_scc, scc;
 } Follower;
 
-static bool touches(const Instruction *instruction, const Operand *wanted, uint32_t access) {
-  for (uint32_t i = 0; i < instruction->operand_count; i++)
-    if (instruction->operands[i].flags & access &&
-        operands_overlap(&instruction->operands[i], wanted))
-      return true;
-  return false;
-}
-
 // An expression's value is the literal that follows the instruction's first word.
 static bool evaluate(const Follower *follower, const Slot *slot, uint32_t source, uint64_t *value) {
   const Operand *operand = instruction_source(slot->instruction, source);
@@ -116,14 +108,14 @@ static void track_constants(Follower *follower, uint32_t index, Operation operat
     return;
   }
   follower->knows_scc &=
-      !touches(instruction, &(Operand){.cell = CELL_SCC, .count = 1}, OPERAND_WRITE);
+      !instruction_touches(instruction, &(Operand){.cell = CELL_SCC, .count = 1}, OPERAND_WRITE);
   if ((operation == OP_MOVE || operation == OP_ABSOLUTE || operation == OP_ADD) &&
       evaluate(follower, slot, 0, &a) && (operation != OP_ADD || evaluate(follower, slot, 1, &b))) {
-    if (!touches(instruction, &follower->known, OPERAND_READ))
+    if (!instruction_touches(instruction, &follower->known, OPERAND_READ))
       follower->value_slot = index;
     follower->known = *instruction_result(instruction);
     follower->value = (uint32_t)(operation == OP_ABSOLUTE && (int32_t)a < 0 ? -a : a + b);
-  } else if (touches(instruction, &follower->known, OPERAND_WRITE)) {
+  } else if (instruction_touches(instruction, &follower->known, OPERAND_WRITE)) {
     follower->known = (Operand){0};
   }
 }
@@ -138,12 +130,12 @@ static uint32_t follow_one(Follower *follower, uint32_t index) {
     follower->knows_scc = false;
     return index + 1;
   }
-  if (touches(instruction, &follower->pair, OPERAND_READ | OPERAND_WRITE)) {
-    bool reads = touches(instruction, &follower->pair, OPERAND_READ);
+  if (instruction_touches(instruction, &follower->pair, OPERAND_READ | OPERAND_WRITE)) {
+    bool reads = instruction_touches(instruction, &follower->pair, OPERAND_READ);
     follower->trail.is_indexed =
         reads && instruction->opcode->flags & (FLAG_SALU | FLAG_VALU) && operation != OP_SET_PC &&
         operation != OP_MOVE && !opcode_has(instruction->opcode, TRAIT_CALL) &&
-        (operation != OP_OTHER || touches(instruction, &follower->pair, OPERAND_WRITE));
+        (operation != OP_OTHER || instruction_touches(instruction, &follower->pair, OPERAND_WRITE));
     follower->has_sum |= operation == OP_SET_PC;
     return NONE;
   }

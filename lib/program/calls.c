@@ -185,10 +185,7 @@ Followed calls_follow(Arena *arena, const Function *function) {
     return (Followed){function, NULL};
   Arena *scratch = arena_scratch(arena);
   Function *made = COPY(arena, Function, function, 1);
-  made->instructions = (InstructionList){0};
-  made->hints = (HintList){0};
-  made->references = (ReferenceList){0};
-  made->blocks.count = made->blocks.capacity = made->loops.count = made->loops.capacity = 0;
+  function_clear(made);
   Inliner inliner = {arena, scratch, made, .budget = LIMIT_FOLLOWED_INSTRUCTIONS,
                      .jumps = NEW(scratch, const Opcode *, function->opcodes->list.count)};
   Body whole = {function, callees_of(&inliner, function), .link = NONE};

@@ -1,5 +1,6 @@
 #include "program/conditions.h"
 
+#include "isa/operands.h"
 #include "support/names.h"
 #include "support/text.h"
 
@@ -35,11 +36,7 @@ static bool is_opaque(const Instruction *instruction) {
 }
 
 static bool changes_source(const Instruction *writer, const Instruction *reader) {
-  FOR_EACH_CELL (written, writer, OPERAND_WRITE)
-    FOR_EACH_CELL (read, reader, OPERAND_READ)
-      if (written == read)
-        return true;
-  return is_opaque(writer);
+  return instruction_feeds(writer, reader) || is_opaque(writer);
 }
 
 // A name that is the same for a comparison and its opposite, or NULL if this is no comparison.

@@ -58,6 +58,13 @@ typedef struct Function {
 
 typedef LIST(Function *) FunctionList;
 
+// For making a function anew from another's facts: leaves it no code, and nothing that points into
+// code. What it had is not touched.
+void function_clear(Function *function);
+
+// Appends a block like this one, of the instructions that have come since the last block.
+void function_end_block(Arena *arena, Function *function, Block block);
+
 // From the blocks' successors, fills in their predecessors and the loops.
 void function_find_loops(Arena *arena, Function *function);
 

@@ -53,16 +53,6 @@ static Named named_by(const Function *function, uint32_t index) {
   return named;
 }
 
-static bool feeds(const Instruction *producer, const Instruction *consumer) {
-  for (uint32_t i = 0; i < producer->operand_count; i++)
-    for (uint32_t k = 0; k < consumer->operand_count; k++)
-      if (producer->operands[i].flags & OPERAND_WRITE &&
-          consumer->operands[k].flags & OPERAND_READ &&
-          operands_overlap(&producer->operands[i], &consumer->operands[k]))
-        return true;
-  return false;
-}
-
 static bool is_true(const Function *function, bool is_clause, const Named *named) {
   const Instruction *code = function->instructions.items;
   for (uint32_t i = 0; i < named->count; i++)
@@ -72,7 +62,7 @@ static bool is_true(const Function *function, bool is_clause, const Named *named
     const Instruction *above = &code[named->items[i - 1]], *own = &code[named->items[i]];
     if (is_clause ? own->opcode->classes != above->opcode->classes ||
                         own->opcode->kind != above->opcode->kind
-                  : !feeds(own, above))
+                  : !instruction_feeds(own, above))
       return false;
   }
   return true;

@@ -47,14 +47,6 @@ static bool is_guarded(const Instruction *producer, const Operand *result) {
   return opcode->kind != KIND_MATRIX && opcode->kind != KIND_TRANSCENDENTAL;
 }
 
-static bool touches(const Instruction *instruction, uint32_t access, const Operand *operand) {
-  for (uint32_t i = 0; i < instruction->operand_count; i++)
-    if (instruction->operands[i].flags & access &&
-        operands_overlap(&instruction->operands[i], operand))
-      return true;
-  return false;
-}
-
 // One matrix opcode may add to one tuple back to back.
 static bool is_chain(const Instruction *producer, const Instruction *consumer) {
   if (producer->opcode->kind != KIND_MATRIX || producer->opcode != consumer->opcode)
@@ -73,11 +65,12 @@ static bool may_be_hazard(const Instruction *producer, const Instruction *consum
   for (uint32_t i = 0; i < producer->operand_count; i++) {
     const Operand *operand = &producer->operands[i];
     if (operand->flags & OPERAND_WRITE &&
-        touches(consumer, OPERAND_READ | OPERAND_WRITE, operand) && !is_guarded(producer, operand))
+        instruction_touches(consumer, operand, OPERAND_READ | OPERAND_WRITE) &&
+        !is_guarded(producer, operand))
       return !is_chain(producer, consumer);
     // A matrix instruction reads its addend late.
     if (producer->opcode->kind == KIND_MATRIX && consumer->opcode->kind != KIND_MATRIX &&
-        operand->flags & OPERAND_READ && touches(consumer, OPERAND_WRITE, operand) &&
+        operand->flags & OPERAND_READ && instruction_touches(consumer, operand, OPERAND_WRITE) &&
         instruction_read_role(producer, i) == ROLE_ACCUMULATOR)
       return true;
   }

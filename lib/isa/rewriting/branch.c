@@ -15,11 +15,3 @@ static const struct {
 Operation branch_opposite(Operation branch) { return branches[branch].opposite; }
 
 const char *branch_mnemonic(Operation branch) { return branches[branch].mnemonic; }
-
-bool branch_reads_result(const Instruction *branch, const Instruction *instruction) {
-  FOR_EACH_CELL (written, instruction, OPERAND_WRITE)
-    FOR_EACH_CELL (read, branch, OPERAND_READ)
-      if (read == written)
-        return true;
-  return false;
-}

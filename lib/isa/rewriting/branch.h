@@ -10,7 +10,4 @@ Operation branch_opposite(Operation branch);
 // As assembly spells one of them.
 const char *branch_mnemonic(Operation branch);
 
-// Whether the instruction writes what the branch tests.
-bool branch_reads_result(const Instruction *branch, const Instruction *instruction);
-
 #endif

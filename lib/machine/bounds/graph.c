@@ -1,6 +1,7 @@
 #include "machine/bounds/graph.h"
 
 #include "dag/effects.h"
+#include "isa/operands.h"
 #include "machine/timing/distance.h"
 
 #include <string.h>

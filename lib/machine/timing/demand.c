@@ -41,17 +41,6 @@ Timing demand_timing(const GpuFigures *gpu, const Demand *demand, const Instruct
   return timing;
 }
 
-bool instruction_feeds(const Instruction *producer, const Instruction *consumer) {
-  for (uint32_t i = 0; i < producer->operand_count; i++) {
-    const Operand *result = &producer->operands[i];
-    for (uint32_t j = 0; result->flags & OPERAND_WRITE && j < consumer->operand_count; j++)
-      if (consumer->operands[j].flags & OPERAND_READ &&
-          operands_overlap(result, &consumer->operands[j]))
-        return true;
-  }
-  return false;
-}
-
 static AluClass vector_class(const Opcode *opcode) {
   if (opcode->properties & PROPERTY_PACKED_RATE)
     return ALU_PACKED;

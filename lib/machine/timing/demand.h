@@ -104,9 +104,6 @@ static inline int32_t demand_interlock(const InterlockFigures *figures, Kind wri
   return reader == KIND_LDS || reader == KIND_GLOBAL ? (int32_t)figures->vector_to_memory : 0;
 }
 
-// Whether `consumer` reads a register that `producer` writes.
-bool instruction_feeds(const Instruction *producer, const Instruction *consumer);
-
 // How many accesses one wave can have waiting for each path, and its global bytes in flight.
 int32_t demand_lds_depth(const GpuFigures *gpu);
 int32_t demand_global_depth(const GpuFigures *gpu);

@@ -1,5 +1,7 @@
 #include "machine/timing/timing.h"
 
+#include "isa/operands.h"
+
 // The pipe holds one instruction at a time, so only the last one matters.
 typedef struct PipeState {
   const Demand *demands;

@@ -4,6 +4,7 @@
 // decide the same above T as below it.
 #include "verify/edits/rotation.h"
 
+#include "isa/operands.h"
 #include "isa/print.h"
 #include "verify/order.h"
 
@@ -17,10 +18,8 @@ static const char *check_deferred(Arena *arena, const Instruction *instruction,
     return object(arena, instruction, "has side effects");
   for (const Instruction *branch = branches.items; branch < branches.items + branches.count;
        branch++)
-    FOR_EACH_CELL (read, branch, OPERAND_READ)
-      FOR_EACH_CELL (written, instruction, OPERAND_WRITE)
-        if (read == written)
-          return object(arena, instruction, "decides whether there is another trip");
+    if (instruction_feeds(instruction, branch))
+      return object(arena, instruction, "decides whether there is another trip");
   return NULL;
 }
 

@@ -1,7 +1,7 @@
 #include "verify/loops/rotated.h"
 
+#include "isa/operands.h"
 #include "isa/rewriting/branch.h"
-#include "program/clear.h"
 
 static bool leads_to(const Function *function, uint32_t b, uint32_t one, uint32_t other) {
   const IndexList *next = &function->blocks.items[b].successors;
@@ -40,23 +40,14 @@ static void check_loop(Unrotation *unrotation, const Function *function, const B
       if (code[i].flags & (INSTRUCTION_BOUNDARY | INSTRUCTION_SYMBOLIC) || roles[i])
         object(unrotation, &code[i], "a loop with such a boundary is not known to bear rotation");
   for (uint32_t i = tail->first; i < tail->end - 1; i++)
-    FOR_EACH_CELL (written, &code[i], OPERAND_WRITE)
-      FOR_EACH_CELL (read, branch, OPERAND_READ)
-        if (read == written)
-          object(unrotation, &code[i], "it is deferred, but decides whether there is another trip");
+    if (instruction_feeds(&code[i], branch))
+      object(unrotation, &code[i], "it is deferred, but decides whether there is another trip");
 }
 
 static void copy_code(Arena *arena, Function *into, const Function *from, uint32_t first,
                       uint32_t end) {
   for (uint32_t i = first; i < end; i++)
     APPEND(arena, &into->instructions, from->instructions.items[i]);
-}
-
-// Of the instructions since the last block.
-static void add_block(Arena *arena, Function *function, Block block) {
-  block.first = function->blocks.count ? function->blocks.items[function->blocks.count - 1].end : 0;
-  block.end = function->instructions.count;
-  APPEND(arena, &function->blocks, block);
 }
 
 // `owners` has, for each block of the changed function, the original's.
@@ -70,7 +61,7 @@ static void roll_block(Arena *arena, Function *rolled, const Function *changed, 
   block.successors = (IndexList){0};
   for (uint32_t i = 0; i < last->successors.count; i++)
     APPEND(arena, &block.successors, owners[last->successors.items[i]]);
-  add_block(arena, rolled, block);
+  function_end_block(arena, rolled, block);
 }
 
 static void peel_block(Arena *arena, Function *peeled, const Function *changed, uint32_t b,
@@ -81,7 +72,7 @@ static void peel_block(Arena *arena, Function *peeled, const Function *changed, 
     copy_code(arena, peeled, changed, block[-1].first, block[-1].end - 1);
   }
   copy_code(arena, peeled, changed, is_trip ? block->end - 1 : block->first, block->end);
-  add_block(arena, peeled, *block);
+  function_end_block(arena, peeled, *block);
 }
 
 static Function *empty_copy(Arena *arena, const Function *function) {

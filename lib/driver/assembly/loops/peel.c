@@ -1,7 +1,6 @@
 #include "driver/assembly/loops/peel.h"
 
 #include "machine/hazards/rules.h"
-#include "program/clear.h"
 
 #include <string.h>
 
@@ -20,13 +19,9 @@ static void add_code(Peeler *peeler, InstructionList code) {
   }
 }
 
-// Of the instructions since the last block.
 static void add_block(Peeler *peeler, Block block, IndexList successors) {
-  Function *function = &peeler->function;
-  block.first = function->blocks.count ? function->blocks.items[function->blocks.count - 1].end : 0;
-  block.end = function->instructions.count;
   block.successors = successors;
-  APPEND(peeler->arena, &function->blocks, block);
+  function_end_block(peeler->arena, &peeler->function, block);
 }
 
 static InstructionList slice(const Function *function, uint32_t first, uint32_t end) {

@@ -7,6 +7,7 @@
 #include "driver/assembly/orders.h"
 #include "driver/compiler/draft/gains.h"
 #include "driver/compiler/draft/rotate.h"
+#include "isa/operands.h"
 #include "isa/rewriting/branch.h"
 #include "machine/gpu.h"
 #include "program/declarations.h"
@@ -88,7 +89,7 @@ static const bool *find_deferrable(const Rotator *rotator, Region *region) {
     const Instruction *instruction = &region->instructions[node];
     Kind kind = instruction->opcode->kind;
     deferrable[node] = kind >= KIND_VECTOR && kind <= KIND_MATRIX &&
-                       !branch_reads_result(region->boundary_below, instruction);
+                       !instruction_feeds(instruction, region->boundary_below);
     for (uint32_t i = 0; i < dag.successors[node].count; i++)
       deferrable[node] &= deferrable[dag.successors[node].edges[i].to];
   }
