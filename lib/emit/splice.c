@@ -250,7 +250,7 @@ typedef struct Splice {
 } Splice;
 
 // `rotated` is NULL, or has the code to put around it. The old branch stays, below the tail, for
-// the reason that verify/loops/rotated.h gives.
+// the reason that verify/rotated.h gives.
 static Splice splice_region(Arena *arena, const Assembly *assembly, uint32_t function,
                             const Replacement *replacement, const Peel *rotated) {
   uint32_t first = replacement->first, end = replacement->end, count = replacement->code.count;

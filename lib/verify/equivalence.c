@@ -2,8 +2,8 @@
 
 #include "machine/gpu.h"
 #include "support/names.h"
-#include "verify/equivalence_files.h"
-#include "verify/loops/rotated.h"
+#include "verify/files/files.h"
+#include "verify/rotated.h"
 
 #include <string.h>
 

@@ -6,7 +6,7 @@
 #include "analysis/check.h"
 #include "analysis/trip.h"
 #include "driver/assembly/loops/rotate.h"
-#include "driver/assembly/pins.h"
+#include "driver/assembly/pins/pins.h"
 #include "driver/notes.h"
 #include "machine/cu/bound.h"
 #include "registers/usage.h"

@@ -1,7 +1,7 @@
 // Gives instructions their lines in the source. Inlined code has a line in each function on the way
 // down to it. An author cannot act on the one in a library's header, so the line chosen is the
 // innermost in a file that holds a function of its own or a loop.
-#include "llvm-plugin/bridge/mc_debug.h"
+#include "llvm-plugin/bridge/mc/debug.h"
 #include "load/assembly/assembly.h"
 #include "support/names.h"
 

@@ -1,6 +1,6 @@
 #include "report/pictures.h"
 
-#include "dag/text_words.h"
+#include "dag/text/words.h"
 #include "groups/explain.h"
 #include "isa/print.h"
 #include "report/answers/answers.h"
