@@ -38,12 +38,9 @@ static bool refuse_key(const JsonFile *file, const JsonPath *where, const Figure
 
 static bool read_number(const JsonFile *file, const JsonPath *where, const json_t *value,
                         const Figure *figure, void *group) {
-  json_int_t number = json_integer_value(value);
-  if (!json_is_integer(value) || number < figure->least || number > figure->most)
-    return json_path_refuse(file, where,
-                            arena_format(file->diagnostics->arena, "a whole number from %u to %u",
-                                         figure->least, figure->most),
-                            value);
+  int64_t number;
+  if (!json_path_number(file, where, value, figure->least, figure->most, &number))
+    return false;
   figure_set(figure, group, (uint32_t)number);
   return true;
 }
@@ -102,8 +99,6 @@ static bool describes_units(const json_t *root, const char *cpu) {
 
 static bool read_machine(Arena *arena, const JsonFile *file, json_t *root, const char *cpu,
                          const Itineraries *inherited, Machine *machine) {
-  if (!json_is_object(root))
-    return json_path_refuse(file, NULL, "an object", root);
   const json_t *version = json_object_get(root, "version"), *name = json_object_get(root, "cpu");
   if (json_integer_value(version) != VERSION)
     return json_path_refuse(file, &(JsonPath){NULL, "version", 0}, "1", version);
@@ -132,15 +127,9 @@ static bool read_machine(Arena *arena, const JsonFile *file, json_t *root, const
 
 static const Machine *read_file(Arena *arena, const JsonFile *file, const char *cpu,
                                 const Itineraries *inherited) {
-  json_error_t error;
-  json_t *root =
-      json_loadb(file->text, file->length, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
-  if (!root) {
-    Location location = {file->path, (uint32_t)MAXIMUM(error.line, 1),
-                         (uint32_t)MAXIMUM(error.column, 1)};
-    diagnose(file->diagnostics, SEVERITY_ERROR, location, "%s", error.text);
+  json_t *root = json_file_parse(file);
+  if (!root)
     return NULL;
-  }
   Machine *machine = NEW(arena, Machine, 1);
   bool read = read_machine(arena, file, root, cpu, inherited, machine);
   json_decref(root);

@@ -1,5 +1,6 @@
 #include "machine/targets/json_path.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -79,9 +80,21 @@ bool json_path_refuse_key(const JsonFile *file, const JsonPath *where, const cha
   return false;
 }
 
+bool json_path_number(const JsonFile *file, const JsonPath *where, const json_t *value,
+                      int64_t least, int64_t most, int64_t *number) {
+  *number = json_integer_value(value);
+  if (json_is_integer(value) && *number >= least && *number <= most)
+    return true;
+  return json_path_refuse(file, where,
+                          arena_format(file->diagnostics->arena,
+                                       "a whole number from %" PRId64 " to %" PRId64, least, most),
+                          value);
+}
+
 json_t *json_file_parse(const JsonFile *file) {
   json_error_t error;
-  json_t *root = json_loadb(file->text, file->length, JSON_REJECT_DUPLICATES, &error);
+  json_t *root =
+      json_loadb(file->text, file->length, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
   if (json_is_object(root))
     return root;
   if (root) {

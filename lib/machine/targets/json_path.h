@@ -28,6 +28,10 @@ bool json_path_refuse(const JsonFile *file, const JsonPath *where, const char *e
 // Likewise at the key, which is none of `expected`.
 bool json_path_refuse_key(const JsonFile *file, const JsonPath *where, const char *expected);
 
+// False after an error.
+bool json_path_number(const JsonFile *file, const JsonPath *where, const json_t *value,
+                      int64_t least, int64_t most, int64_t *number);
+
 // The file's object, which the caller releases. NULL after an error.
 json_t *json_file_parse(const JsonFile *file);
 

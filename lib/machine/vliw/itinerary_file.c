@@ -35,11 +35,9 @@ static bool check_keys(const ItineraryReader *reader, const JsonPath *where, jso
 
 static bool read_number(const ItineraryReader *reader, const JsonPath *where, const json_t *value,
                         uint32_t least, uint32_t most, uint32_t *number) {
-  json_int_t found = json_integer_value(value);
-  if (!json_is_integer(value) || found < least || found > most)
-    return json_path_refuse(
-        reader->file, where,
-        arena_format(reader->arena, "a whole number from %u to %u", least, most), value);
+  int64_t found;
+  if (!json_path_number(reader->file, where, value, least, most, &found))
+    return false;
   *number = (uint32_t)found;
   return true;
 }
