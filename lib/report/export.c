@@ -1,6 +1,7 @@
 #include "report/export.h"
 
 #include "report/json.h"
+#include "report/name.h"
 #include "support/repeats.h"
 
 // Each instruction as the name of its class, with one pointer for each name.
@@ -49,7 +50,7 @@ static void write_text(Text *text, const Export *export, Notation notation) {
   Arena *arena = text->arena;
   const char *comment = notation == NOTATION_HIP ? "//" : "#";
   text_print(text, "%s%s %s, %s: %d modelled clocks, from %d\n", text->length ? "\n" : "", comment,
-             report_printable(arena, export->region->function),
+             name_printable(arena, export->region->function),
              report_printable(arena, export->region->block), export->clocks, export->clocks_before);
   for (uint32_t i = 0; i < export->notes.count; i++)
     text_print(text, "%s %s\n", comment, report_printable(arena, export->notes.items[i]));

@@ -31,6 +31,19 @@ const char *name_printable(Arena *arena, const char *symbol) {
   return report_printable(arena, name_short(arena, symbol));
 }
 
+const char *names_shortened(Arena *arena, const char *message) {
+  static const char separators[] = " ,:;";
+  Text text = {.arena = arena};
+  while (*message) {
+    const char *word = arena_string(arena, message, strcspn(message, separators));
+    message += strlen(word);
+    int gap = (int)strspn(message, separators);
+    text_print(&text, "%s%.*s", strchr(word, '.') ? word : name_short(arena, word), gap, message);
+    message += gap;
+  }
+  return text_string(&text);
+}
+
 static bool ends_scope(const char *name, const char *typed) {
   size_t length = strlen(name), tail = strlen(typed);
   return length >= tail && strcmp(name + length - tail, typed) == 0 &&

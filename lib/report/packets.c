@@ -1,5 +1,6 @@
 #include "report/packets.h"
 
+#include "report/name.h"
 #include "report/schedule/json.h"
 
 enum { INSTRUCTION_COLUMNS = 46, CLASS_COLUMNS = 13 };
@@ -44,8 +45,8 @@ static void print_region(Report *report, const PackedRegion *packed) {
   Arena *arena = report->text.arena;
   const Region *region = packed->region;
   const char *heading =
-      arena_format(arena, "%s, %s %s, for %s", region->function, region->in_loop ? "loop" : "block",
-                   region->block, packed->machine->cpu);
+      arena_format(arena, "%s, %s %s, for %s", name_short(arena, region->function),
+                   region->in_loop ? "loop" : "block", region->block, packed->machine->cpu);
   text_print(&report->text, "%s\n",
              report_styled(report, STYLE_HEADING, report_printable(arena, heading)));
   print_figures(report, packed->from_host ? "LLVM:" : "input order:", &packed->before,

@@ -1,5 +1,6 @@
 #include "output.h"
 
+#include "report/name.h"
 #include "support/file.h"
 
 #include <errno.h>
@@ -220,9 +221,11 @@ bool output_deliver(Invocation *invocation) {
 
 void output_diagnostics(const Diagnostics *diagnostics) {
   Arena *arena = diagnostics->arena;
-  for (uint32_t i = 0; i < diagnostics->list.count; i++)
-    fprintf(stderr, "%s\n",
-            report_printable(arena, diagnostic_format(arena, &diagnostics->list.items[i])));
+  for (uint32_t i = 0; i < diagnostics->list.count; i++) {
+    Diagnostic shown = diagnostics->list.items[i];
+    shown.message = names_shortened(arena, shown.message);
+    fprintf(stderr, "%s\n", report_printable(arena, diagnostic_format(arena, &shown)));
+  }
 }
 
 bool output_takes_colour(int file) {

@@ -1,12 +1,13 @@
 #include "report/choose/ruling.h"
 
 #include "report/json.h"
+#include "report/name.h"
 
 const char *decision_describe(Arena *arena, const char *cpu, const Decision *decision) {
   Rating own = *decision->ratings[SOURCE_OWN], best = *decision->ratings[decision->winner];
   Text text = {.arena = arena};
   text_print(&text, "%s (%s): %s wins; modelled clocks: %s %d",
-             report_printable(arena, decision->name), cpu, source_name(decision->winner),
+             name_printable(arena, decision->name), cpu, source_name(decision->winner),
              source_name(SOURCE_OWN), own.clocks);
   for (Source source = SOURCE_RESCHEDULED; source < SOURCE_COUNT; source++) {
     if (decision->ratings[source])

@@ -20,7 +20,7 @@ static void show_verdicts(Report *report, VerdictList verdicts, StringList notes
   Arena *arena = report->text.arena;
   for (uint32_t i = 0; i < verdicts.count; i++) {
     const Verdict *verdict = &verdicts.items[i];
-    const char *sentence = verdict_describe(arena, verdict);
+    const char *sentence = names_shortened(arena, verdict_describe(arena, verdict));
     if (verdict->location.file && verdict->location.line)
       sentence = arena_format(arena, "%s:%u: %s", verdict->location.file, verdict->location.line,
                               sentence);
@@ -28,7 +28,7 @@ static void show_verdicts(Report *report, VerdictList verdicts, StringList notes
           sentence);
   }
   for (uint32_t i = 0; i < notes.count; i++)
-    field(report, STYLE_FAINT, "note", notes.items[i]);
+    field(report, STYLE_FAINT, "note", names_shortened(arena, notes.items[i]));
 }
 
 static void show_measures(Report *report, const Scene *scene) {

@@ -5,6 +5,7 @@
 #include "machine/targets/figures.h"
 #include "machine/targets/file.h"
 #include "program/calls.h"
+#include "report/name.h"
 #include "report/pictures.h"
 #include "utils/iglp/assembly_input.h"
 #include "utils/iglp/dag_input.h"
@@ -73,8 +74,8 @@ static void diagnose_gaps(Diagnostics *diagnostics, const Analysis *analysis) {
   for (uint32_t i = 0; i < analysis->stretches.count; i++)
     if (analysis->stretches.items[i].too_long)
       diagnose(diagnostics, SEVERITY_ERROR, analysis->location,
-               "the latencies in '%s' add up to more than the limit of %d clocks", analysis->name,
-               ANALYSIS_MOST_CLOCKS);
+               "the latencies in '%s' add up to more than the limit of %d clocks",
+               name_short(diagnostics->arena, analysis->name), ANALYSIS_MOST_CLOCKS);
 }
 
 static Status finish(Invocation *invocation, const char *name, AnalysisList analyses,

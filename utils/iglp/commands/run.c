@@ -1,4 +1,5 @@
 #include "report/run/run.h"
+#include "report/name.h"
 #include "support/limits.h"
 #include "utils/iglp/assembly_input.h"
 
@@ -105,7 +106,8 @@ static uint32_t counterpart(Invocation *invocation, const Function *function, bo
         (is_alone && candidates.count == 1))
       return candidates.items[i];
   diagnose(invocation->diagnostics, SEVERITY_ERROR, (Location){.file = other->path},
-           "there is no kernel named '%s'; pick one with --function", function->name);
+           "there is no kernel named '%s'; pick one with --function",
+           name_short(invocation->arena, function->name));
   return NONE;
 }
 

@@ -1,5 +1,6 @@
 #include "launch.h"
 
+#include "report/name.h"
 #include "utils/iglp/output.h"
 
 #include <errno.h>
@@ -30,8 +31,9 @@ void launcher_say(Launcher *launcher, Severity severity, const char *format, ...
   Arena *arena = launcher->arena;
   va_list arguments;
   va_start(arguments, format);
-  const char *message = report_printable(arena, arena_format_list(arena, format, arguments));
+  const char *message = arena_format_list(arena, format, arguments);
   va_end(arguments);
+  message = report_printable(arena, names_shortened(arena, message));
   launcher_say_line(launcher, arena_format(arena, "iglp: %s%s\n", words[severity], message));
 }
 
