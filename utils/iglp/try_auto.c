@@ -40,7 +40,7 @@ void try_auto_on_assembly(Arena *arena, const Assembly *assembly, uint32_t index
   Diagnostics unheard = {.arena = arena};
   const char *how = "run `iglp schedule --strategy auto -o` on this file";
   if (is_in_numbers(assembly, index)) {
-    how = "assemble this file, and run `iglp schedule --strategy auto -o` on the object";
+    how = "run `iglp schedule --strategy auto -o` on an object with this code";
     assembly = as_object(arena, assembly, &unheard);
   }
   if (!assembly)

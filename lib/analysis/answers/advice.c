@@ -117,6 +117,11 @@ static const char *price_of_waves(const Adviser *adviser, Launch launch) {
     text_print(&text, "%s %u bytes of LDS", text.length > lead ? " and" : ", with at most", lds);
   if (is_known && analysis->launch.lds_bytes > lds)
     text_print(&text, " (now %u)", analysis->launch.lds_bytes);
+  int32_t live = adviser->loop->peak.in[POOL_VECTOR];
+  if (live > limit.in[POOL_VECTOR])
+    text_print(&text,
+               "; the loop has %d vector registers live at once, so %d must go, or it will spill",
+               live, live - limit.in[POOL_VECTOR]);
   return text_string(&text);
 }
 
