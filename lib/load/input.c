@@ -39,8 +39,7 @@ static const Sign *sign_at(const char *text, const Sign *signs, size_t count) {
 }
 
 static InputKind tell_kind(const char *path, const char *bytes) {
-  const char *slash = strrchr(path, '/');
-  if (strcmp(slash ? slash + 1 : path, "code.json") == 0)
+  if (strcmp(file_base_name(path), "code.json") == 0)
     return INPUT_TRACE;
   const Sign *sign = sign_at(bytes, magic_numbers, COUNT_OF(magic_numbers));
   if (!sign && disassembly_is(bytes))

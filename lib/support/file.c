@@ -26,6 +26,15 @@ static int read_all(int file, Text *text) {
 
 const char *file_name(const char *path) { return strcmp(path, "-") == 0 ? "<stdin>" : path; }
 
+const char *file_base_name(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+char *file_beside(Arena *arena, const char *path, const char *name) {
+  return arena_format(arena, "%.*s%s", (int)(file_base_name(path) - path), path, name);
+}
+
 const char *file_read(Arena *arena, const char *path, size_t *size, Diagnostics *diagnostics) {
   bool standard = strcmp(path, "-") == 0;
   Location location = {.file = file_name(path)};

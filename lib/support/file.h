@@ -1,4 +1,4 @@
-// Reads whole files.
+// Whole files, and their paths.
 #ifndef IGLP_SUPPORT_FILE_H
 #define IGLP_SUPPORT_FILE_H
 
@@ -10,5 +10,11 @@ const char *file_read(Arena *arena, const char *path, size_t *size, Diagnostics 
 
 // The path as messages give it.
 const char *file_name(const char *path);
+
+// What follows the last slash, or else the whole path.
+const char *file_base_name(const char *path);
+
+// The path of `name` in the folder that holds `path`.
+char *file_beside(Arena *arena, const char *path, const char *name);
 
 #endif

@@ -1,8 +1,10 @@
 #include "arguments.h"
 
+#include "support/file.h"
+#include "system.h"
+
 #include <getopt.h>
 #include <llvm/Config/llvm-config.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 static const char *const format_names[FORMAT_COUNT] = {"text", "json", "dot", "html"};
@@ -108,17 +110,14 @@ static void describe_tool(Report *report) {
 
 // The plugin lies at the same place relative to the tool in a build and in an installation.
 static void find_plugin(Invocation *invocation) {
-  char *tool = realpath("/proc/self/exe", NULL);
-  int folder = tool ? (int)(strrchr(tool, '/') - tool) : 0;
-  const char *expected =
-      arena_format(invocation->arena, "%.*s/" IGLP_PLUGIN_FROM_TOOL, folder, tool ? tool : "");
-  char *plugin = realpath(expected, NULL);
+  Arena *arena = invocation->arena;
+  const char *tool = system_tool_path(arena);
+  const char *expected = file_beside(arena, tool ? tool : "/", IGLP_PLUGIN_FROM_TOOL);
+  const char *plugin = system_real_path(arena, expected);
   if (plugin)
     text_print(&invocation->report.text, "%s\n", plugin);
   else
     command_fail(invocation, "expected the plugin at %s, found nothing there", expected);
-  free(plugin);
-  free(tool);
 }
 
 static bool reject(const Parser *parser, const char *problem, const char *word) {

@@ -1,6 +1,7 @@
 #include "jobs.h"
 
 #include "support/child.h"
+#include "system.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -29,9 +30,7 @@ static Text drain(Arena *arena, FILE *file) {
   Text text = {.arena = arena};
   if (!file)
     return text;
-  char buffer[65536];
-  for (ssize_t count; (count = pread(fileno(file), buffer, sizeof buffer, (off_t)text.length)) > 0;)
-    text_append(&text, buffer, (size_t)count);
+  system_read(fileno(file), &text);
   fclose(file);
   return text;
 }

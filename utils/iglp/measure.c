@@ -1,7 +1,7 @@
 #include "measure.h"
 
 #include "jobs.h"
-#include "output.h"
+#include "system.h"
 
 #include <errno.h>
 #include <math.h>
@@ -23,7 +23,7 @@ static int run_script(uint32_t job, void *context) {
 }
 
 static const char *save(Arena *arena, const char *path, const Contender *contender) {
-  int error = output_file(path, contender->assembly, contender->size);
+  int error = system_write_file(path, contender->assembly, contender->size);
   return error ? arena_format(arena, "cannot write %s: %s", path, strerror(error)) : NULL;
 }
 
@@ -57,11 +57,9 @@ static uint32_t add_job(Arena *arena, Jobs *jobs, const char *folder, Contender 
 
 bool measure_contenders(Arena *arena, Tuning *tuning, const char *command,
                         Diagnostics *diagnostics) {
-  const char *parent = getenv("TMPDIR");
-  parent = parent && *parent ? parent : "/tmp";
-  const char *folder = mkdtemp(arena_format(arena, "%s/iglp.XXXXXX", parent));
+  const char *folder = system_temporary_folder(arena);
   if (!folder)
-    return diagnose(diagnostics, SEVERITY_ERROR, (Location){.file = parent},
+    return diagnose(diagnostics, SEVERITY_ERROR, (Location){.file = system_temporary_root()},
                     "cannot make a temporary folder: %s", strerror(errno));
   bool places_path = strstr(command, "$1") || strstr(command, "${1");
   Measurement measurement = {places_path ? command : arena_format(arena, "%s \"$1\"", command),

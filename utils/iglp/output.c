@@ -2,6 +2,7 @@
 
 #include "report/name.h"
 #include "support/file.h"
+#include "system.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,28 +31,6 @@ typedef struct Destination {
 
 typedef LIST(Destination) DestinationList;
 
-int output_write(int file, const char *bytes, size_t size) {
-  while (size) {
-    ssize_t written = write(file, bytes, size);
-    if (written < 0)
-      return errno;
-    bytes += written;
-    size -= (size_t)written;
-  }
-  return 0;
-}
-
-static int write_and_close(int file, const char *bytes, size_t size) {
-  if (file < 0)
-    return errno;
-  int error = output_write(file, bytes, size);
-  return close(file) != 0 && !error ? errno : error;
-}
-
-int output_file(const char *path, const char *bytes, size_t size) {
-  return write_and_close(open(path, O_WRONLY | O_CREAT, 0666), bytes, size);
-}
-
 static bool names_file(const char *path, const struct stat *file) {
   struct stat named;
   return stat(path, &named) == 0 && named.st_dev == file->st_dev && named.st_ino == file->st_ino;
@@ -79,28 +58,19 @@ static bool spares_sources(Invocation *invocation, const char *path) {
   return true;
 }
 
-static const char *base_name(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? slash + 1 : path;
-}
-
-static char *beside(Arena *arena, const char *path, const char *name) {
-  return arena_format(arena, "%.*s%s", (int)(base_name(path) - path), path, name);
-}
-
 // Where writing to `path` would put the bytes, even through a link that leads nowhere yet. The
 // links must not form a loop. Returns 0 or an errno value.
 static int find_place(Arena *arena, const char *path, const char **place) {
   char buffer[PATH_MAX];
   for (ssize_t length; (length = readlink(path, buffer, sizeof buffer)) > 0;) {
     const char *target = arena_string(arena, buffer, (size_t)length);
-    path = *target == '/' ? target : beside(arena, path, target);
+    path = *target == '/' ? target : file_beside(arena, path, target);
   }
-  if (!*base_name(path))
+  if (!*file_base_name(path))
     return ENOENT;
-  if (!realpath(beside(arena, path, "."), buffer))
+  if (!realpath(file_beside(arena, path, "."), buffer))
     return errno;
-  *place = arena_format(arena, "%s/%s", buffer, base_name(path));
+  *place = arena_format(arena, "%s/%s", buffer, file_base_name(path));
   return 0;
 }
 
@@ -147,13 +117,13 @@ static bool add_destination(Invocation *invocation, const Output *output, Destin
 
 // Returns 0 or an errno value.
 static int write_temporary(Arena *arena, Destination *destination) {
-  char *temporary = beside(arena, destination->place, ".iglp-XXXXXX");
+  char *temporary = file_beside(arena, destination->place, ".iglp-XXXXXX");
   int file = mkstemp(temporary);
   if (file < 0)
     return errno;
   destination->temporary = temporary;
   fchmod(file, destination->mode);
-  return write_and_close(file, destination->output->bytes, destination->output->size);
+  return system_write_and_close(file, destination->output->bytes, destination->output->size);
 }
 
 // Without `replace`, it only finds out whether the files can be written. Signals wait meanwhile, so
@@ -189,9 +159,9 @@ static bool write_streams(Invocation *invocation, DestinationList all) {
     const Output *output = all.items[i].output;
     int error = 0;
     if (all.items[i].way == WAY_DEVICE) {
-      error = output_file(output->path, output->bytes, output->size);
+      error = system_write_file(output->path, output->bytes, output->size);
     } else if (all.items[i].way == WAY_STANDARD_ERROR) {
-      error = output_write(STDERR_FILENO, output->bytes, output->size);
+      error = system_write(STDERR_FILENO, output->bytes, output->size);
     } else if (all.items[i].way == WAY_STANDARD_OUTPUT) {
       text_append(&redirected, output->bytes, output->size);
       printed = &redirected;
@@ -201,7 +171,7 @@ static bool write_streams(Invocation *invocation, DestinationList all) {
   }
   // Some file systems tell of a failed write only at a close.
   return succeeded(invocation, "<stdout>",
-                   write_and_close(dup(STDOUT_FILENO), printed->bytes, printed->length));
+                   system_write_and_close(dup(STDOUT_FILENO), printed->bytes, printed->length));
 }
 
 bool output_deliver(Invocation *invocation) {

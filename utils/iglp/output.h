@@ -12,9 +12,4 @@ void output_diagnostics(const Diagnostics *diagnostics);
 
 bool output_takes_colour(int file);
 
-// Writes all the bytes. Returns 0 or an errno value.
-int output_write(int file, const char *bytes, size_t size);
-// Likewise, straight into a file.
-int output_file(const char *path, const char *bytes, size_t size);
-
 #endif

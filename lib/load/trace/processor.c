@@ -29,7 +29,7 @@ static void cast(Arena *arena, Vote *vote, const char *text) {
 static const char *by_objects(Arena *arena, StringList paths) {
   Vote vote = {0};
   for (uint32_t i = 0; i < paths.count; i++)
-    cast(arena, &vote, strstr(strrchr(paths.items[i], '/'), "gfx"));
+    cast(arena, &vote, strstr(file_base_name(paths.items[i]), "gfx"));
   return vote.split ? NULL : vote.cpu;
 }
 

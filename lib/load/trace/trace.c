@@ -166,8 +166,7 @@ static bool load_dispatch(Loader *loader, const Dispatch *dispatch) {
 
 Trace *trace_load(Arena *arena, const Input *input, const char *cpu, Diagnostics *diagnostics) {
   Trace *trace = NEW(arena, Trace, 1);
-  *trace = (Trace){.cpu = cpu ? arena_string(arena, cpu, strcspn(cpu, ":")) : NULL,
-                   .cpu_reason = "as given"};
+  *trace = (Trace){.cpu = cpu ? cpu_name(arena, cpu) : NULL, .cpu_reason = "as given"};
   Loader loader = {.arena = arena, .diagnostics = diagnostics, .input = input, .trace = trace};
   if (!folder_survey(arena, input->name, &loader.files, diagnostics))
     return NULL;

@@ -3,6 +3,7 @@
 #include "isa/print.h"
 #include "machine/gpu.h"
 #include "report/name.h"
+#include "support/file.h"
 #include "support/limits.h"
 
 #include <inttypes.h>
@@ -92,9 +93,7 @@ void measured_print_instructions(Report *report, const Stretch *stretch, bool al
     if (source)
       report_wrapped(report, INSTRUCTION_COLUMN - 6, INSTRUCTION_COLUMN, "%s",
                      report_styled(report, STYLE_FAINT,
-                                   report_printable(report->text.arena,
-                                                    strrchr(source, '/') ? strrchr(source, '/') + 1
-                                                                         : source)));
+                                   report_printable(report->text.arena, file_base_name(source))));
   }
   if (!all || !is_listed(stretch))
     return;

@@ -1,3 +1,4 @@
+#include "load/cpu.h"
 #include "report/choose/ruling.h"
 #include "utils/iglp/command.h"
 
@@ -52,12 +53,10 @@ static bool gather(Invocation *invocation, Chooser *chooser) {
     Parts parts = parts_find(arena, invocation->input.bytes);
     if (!find_function(invocation, &parts))
       return false;
-    cpu = cpu ? cpu : arena_string(arena, parts.target, strcspn(parts.target, ":"));
+    cpu = cpu ? cpu : cpu_name(arena, parts.target);
   }
-  if (!*cpu) {
-    command_fail(invocation, "the input names no processor; give one, as in --mcpu gfx942");
-    return false;
-  }
+  if (!*cpu)
+    return cpu_check(NULL, (Location){.file = invocation->input.name}, invocation->diagnostics);
   Request request;
   Input ir;
   if (!request_parse(arena, &invocation->options, cpu, &request, invocation->diagnostics) ||
@@ -76,7 +75,7 @@ static bool gather(Invocation *invocation, Chooser *chooser) {
 }
 
 static Status run(Invocation *invocation) {
-  Chooser chooser;
+  Chooser chooser = {0};
   if (!gather(invocation, &chooser))
     return STATUS_ERROR;
   Ruling ruling = chooser_rule(&chooser);

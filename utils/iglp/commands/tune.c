@@ -4,7 +4,7 @@
 #include "utils/iglp/command.h"
 #include "utils/iglp/jobs.h"
 #include "utils/iglp/measure.h"
-#include "utils/iglp/output.h"
+#include "utils/iglp/system.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -98,13 +98,13 @@ static int compile(uint32_t contender, void *context) {
   bool compiled = compilation_run(compilation, tuner->module);
   Score score = {.compile_seconds = (double)clock() / CLOCKS_PER_SEC};
   if (compiled && judge(tuner, compilation, &score))
-    return output_write(STDOUT_FILENO, (const char *)&score, sizeof score) ||
-           output_write(STDOUT_FILENO, compilation->assembly, compilation->size);
+    return system_write(STDOUT_FILENO, (const char *)&score, sizeof score) ||
+           system_write(STDOUT_FILENO, compilation->assembly, compilation->size);
   const Diagnostics *diagnostics = tuner->invocation->diagnostics;
   const Diagnostic *first = diagnostics->list.items;
   while (first->severity != SEVERITY_ERROR)
     first++;
-  output_write(STDERR_FILENO, first->message, strlen(first->message));
+  system_write(STDERR_FILENO, first->message, strlen(first->message));
   return STATUS_ERROR;
 }
 

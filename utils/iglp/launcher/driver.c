@@ -3,6 +3,7 @@
 #include "device.h"
 #include "stand_in.h"
 #include "utils/iglp/output.h"
+#include "utils/iglp/system.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -94,7 +95,7 @@ static void save_input(Launcher *launcher) {
   int file = open(path, O_RDWR | O_CREAT, 0600), error = file < 0;
   char buffer[65536];
   for (ssize_t count; !error && (count = read(STDIN_FILENO, buffer, sizeof buffer)) > 0;)
-    error = output_write(file, buffer, (size_t)count);
+    error = system_write(file, buffer, (size_t)count);
   if (error) {
     launcher_say(launcher, SEVERITY_ERROR, "cannot save standard input in %s", launcher->folder);
     launcher_end(launcher, wait_status(STATUS_ERROR));
@@ -148,8 +149,8 @@ static bool finish_pending(Replay *replay) {
 }
 
 static int deliver(const Replay *replay, int status) {
-  output_write(STDERR_FILENO, replay->errors.bytes, replay->errors.length);
-  int error = status ? 0 : output_write(STDOUT_FILENO, replay->output.bytes, replay->output.length);
+  system_write(STDERR_FILENO, replay->errors.bytes, replay->errors.length);
+  int error = status ? 0 : system_write(STDOUT_FILENO, replay->output.bytes, replay->output.length);
   if (error)
     launcher_say(replay->launcher, SEVERITY_ERROR, "cannot write to standard output: %s",
                  strerror(error));
@@ -187,8 +188,8 @@ static int replay_steps(Replay *replay, StepList steps, uint32_t last_device) {
   // The driver has warnings of its own, and writes the file of -MJ.
   Text output = {.arena = launcher->arena}, errors = {.arena = launcher->arena};
   if (ask(launcher, "-fdriver-only", &output, &errors)) {
-    output_write(STDOUT_FILENO, output.bytes, output.length);
-    output_write(STDERR_FILENO, errors.bytes, errors.length);
+    system_write(STDOUT_FILENO, output.bytes, output.length);
+    system_write(STDERR_FILENO, errors.bytes, errors.length);
   }
   return deliver(replay, 0);
 }

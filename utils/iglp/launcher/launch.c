@@ -1,7 +1,8 @@
 #include "launch.h"
 
 #include "report/name.h"
-#include "utils/iglp/output.h"
+#include "utils/iglp/command.h"
+#include "utils/iglp/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -47,7 +48,7 @@ static void flush_messages(Launcher *launcher) {
   int shared = path ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
   for (uint32_t i = 0; i < launcher->messages.count; i++) {
     const char *line = launcher->messages.items[i];
-    output_write(shared < 0 ? STDERR_FILENO : shared, line, strlen(line));
+    system_write(shared < 0 ? STDERR_FILENO : shared, line, strlen(line));
   }
   if (shared >= 0)
     close(shared);
@@ -91,20 +92,17 @@ const char *launcher_file(Launcher *launcher, const char *extension) {
                       extension);
 }
 
-static bool append_file(int file, Text *text) {
-  char buffer[65536];
-  ssize_t count;
-  for (off_t at = 0; (count = pread(file, buffer, sizeof buffer, at)) > 0; at += count)
-    text_append(text, buffer, (size_t)count);
+static bool read_and_close(int file, Text *text) {
+  bool is_read = system_read(file, text);
   close(file);
-  return count == 0;
+  return is_read;
 }
 
 // A compiler's own files are not held to the limit on iglp's inputs.
 const char *launcher_read(Launcher *launcher, const char *path, size_t *size) {
   Text text = {.arena = launcher->arena};
   int file = open(path, O_RDONLY | O_NONBLOCK);
-  if (file < 0 || !append_file(file, &text))
+  if (file < 0 || !read_and_close(file, &text))
     return NULL;
   *size = text.length;
   return text_string(&text);
@@ -121,7 +119,7 @@ bool launcher_write(Launcher *launcher, const char *path, const char *bytes, siz
   if (lstat(path, &status) == 0 && S_ISREG(status.st_mode))
     unlink(path);
   launcher_guard(launcher, path);
-  bool written = output_file(path, bytes, size) == 0;
+  bool written = system_write_file(path, bytes, size) == 0;
   if (written)
     launcher_guard(launcher, NULL);
   return written;
@@ -150,8 +148,8 @@ int launcher_run(Launcher *launcher, StringList words, Text *output, Text *error
   while (id > 0 && waitpid(id, &status, 0) < 0 && errno == EINTR)
     continue;
   if (output && out >= 0)
-    append_file(out, output);
+    read_and_close(out, output);
   if (errors && err >= 0)
-    append_file(err, errors);
+    read_and_close(err, errors);
   return status;
 }

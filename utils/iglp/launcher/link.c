@@ -1,8 +1,11 @@
 #include "link.h"
 
 #include "choose/object.h"
+#include "load/cpu.h"
+#include "support/file.h"
 #include "unit.h"
 #include "utils/iglp/command.h"
+#include "utils/iglp/system.h"
 
 #include <dirent.h>
 #include <stdlib.h>
@@ -42,10 +45,8 @@ static const char *search_path(Arena *arena, const char *name) {
 
 const char *link_neighbour(Arena *arena, const char *program, const char *name) {
   program = search_path(arena, program);
-  char *real = program ? realpath(program, NULL) : NULL;
-  const char *path =
-      real ? arena_format(arena, "%.*s/%s", (int)(strrchr(real, '/') - real), real, name) : "";
-  free(real);
+  const char *real = program ? system_real_path(arena, program) : NULL;
+  const char *path = real ? file_beside(arena, real, name) : "";
   return access(path, X_OK) == 0 ? path : search_path(arena, name);
 }
 
@@ -164,8 +165,7 @@ static int choose_partitions(Link *link, const bool *is_replaced) {
   bool changed = false;
   for (uint32_t i = 0; i < count; i++) {
     Unit unit;
-    unit_start(&unit, launcher, arena_string(arena, cpu, strcspn(cpu, ":")),
-               codegen_flags(arena, link->step),
+    unit_start(&unit, launcher, cpu_name(arena, cpu), codegen_flags(arena, link->step),
                arena_format(arena, "%s/out.%u.5.precodegen.bc", link->folder, i));
     unit_set_assembler(&unit, clang, "amdgcn-amd-amdhsa");
     if (!unit_finish(&unit, partition_assembly(link, i))) {

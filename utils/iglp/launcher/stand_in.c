@@ -1,7 +1,7 @@
 #include "stand_in.h"
 
 #include "link.h"
-#include "utils/iglp/output.h"
+#include "utils/iglp/system.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -26,13 +26,12 @@ static void put_quoted(Text *script, const char *word) {
 
 static bool write_script(Launcher *launcher, const char *path, const char *linker) {
   Arena *arena = launcher->arena;
-  char *tool = realpath("/proc/self/exe", NULL);
+  const char *tool = system_tool_path(arena);
   if (!tool)
     return false;
   Text script = {.arena = arena};
   text_print(&script, "#!/bin/sh\nexec");
   put_quoted(&script, tool);
-  free(tool);
   text_print(&script, " cc%s%s", launcher->verbose ? " --verbose" : "",
              launcher->quiet ? " --quiet" : "");
   for (Option option = 0; option < OPTION_COUNT; option++) {
@@ -45,7 +44,7 @@ static bool write_script(Launcher *launcher, const char *path, const char *linke
   }
   put_quoted(&script, linker);
   text_print(&script, " \"$@\"\n");
-  return output_file(path, script.bytes, script.length) == 0 && chmod(path, 0700) == 0 &&
+  return system_write_file(path, script.bytes, script.length) == 0 && chmod(path, 0700) == 0 &&
          access(path, X_OK) == 0;
 }
 
@@ -58,7 +57,7 @@ int stand_in_run(Launcher *launcher, StepList steps) {
   Arena *arena = launcher->arena;
   const char *folder = launcher_file(launcher, ""), *messages = launcher_file(launcher, "");
   bool ready =
-      !strchr(folder, ':') && mkdir(folder, 0700) == 0 && output_file(messages, "", 0) == 0;
+      !strchr(folder, ':') && mkdir(folder, 0700) == 0 && system_write_file(messages, "", 0) == 0;
   for (uint32_t i = 0; ready && i < steps.count; i++)
     if (stand_in_suits(steps.items[i])) {
       const char *linker = find_linker(arena, steps.items[i]);

@@ -1,5 +1,7 @@
 #include "steps.h"
 
+#include "support/file.h"
+
 // Reads words in double quotes, with spaces between them, up to the end of a line. Returns where it
 // stopped, or NULL if it met anything else.
 static const char *read_words(Arena *arena, const char *at, StringList *words) {
@@ -81,7 +83,7 @@ StringList step_redirect(Arena *arena, StringList step, const char *path) {
 }
 
 bool step_runs(StringList step, const char *name) {
-  const char *slash = strrchr(step.items[0], '/'), *program = slash ? slash + 1 : step.items[0];
+  const char *program = file_base_name(step.items[0]);
   if (!starts_with(program, name))
     return false;
   const char *version = program + strlen(name);

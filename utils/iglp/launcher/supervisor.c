@@ -2,6 +2,8 @@
 #define _DEFAULT_SOURCE
 #include "supervisor.h"
 
+#include "utils/iglp/system.h"
+
 #include <errno.h>
 #include <ftw.h>
 #include <llvm-c/ErrorHandling.h>
@@ -36,19 +38,12 @@ static void clean_up(const Launcher *launcher) {
 }
 
 static bool make_folder(Launcher *launcher) {
-  const char *parent = getenv("TMPDIR");
-  parent = parent && *parent ? parent : "/tmp";
-  char *made = mkdtemp(arena_format(launcher->arena, "%s/iglp.XXXXXX", parent));
-  char *folder = made ? realpath(made, NULL) : NULL;
-  if (!folder) {
+  launcher->folder = system_temporary_folder(launcher->arena);
+  if (!launcher->folder)
     launcher_say(launcher, SEVERITY_WARNING,
-                 "the compiler runs without iglp, which cannot make a folder in %s: %s", parent,
-                 strerror(errno));
-    return false;
-  }
-  launcher->folder = arena_string(launcher->arena, folder, strlen(folder));
-  free(folder);
-  return true;
+                 "the compiler runs without iglp, which cannot make a folder in %s: %s",
+                 system_temporary_root(), strerror(errno));
+  return launcher->folder != NULL;
 }
 
 static _Noreturn void become_worker(Launcher *launcher, int (*work)(Launcher *launcher)) {

@@ -4,6 +4,7 @@
 #include "report/choose/ruling.h"
 #include "utils/iglp/command.h"
 #include "utils/iglp/output.h"
+#include "utils/iglp/system.h"
 
 void unit_start(Unit *unit, Launcher *launcher, const char *cpu, StringList flags,
                 const char *ir_path) {
@@ -70,7 +71,7 @@ static const char *adopt(Unit *unit, const Ruling *ruling) {
   Launcher *launcher = unit->launcher;
   Arena *arena = launcher->arena;
   const char *path = launcher_file(launcher, ".s");
-  int error = output_file(path, ruling->text, strlen(ruling->text));
+  int error = system_write_file(path, ruling->text, strlen(ruling->text));
   if (error)
     return arena_format(arena, "it cannot be written: %s", strerror(error));
   const char *reason = unit_assemble(unit, path);

@@ -1,6 +1,7 @@
 #include "load/trace/files/folder.h"
 
 #include "load/trace/stays.h"
+#include "support/file.h"
 #include "support/limits.h"
 #include "support/text.h"
 
@@ -21,11 +22,6 @@ typedef struct Surveyor {
 } Surveyor;
 
 static bool matches(const char *name, const char *pattern) { return !fnmatch(pattern, name, 0); }
-
-static const char *base_name(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? slash + 1 : path;
-}
 
 static const char *join(Arena *arena, const char *folder, const char *name) {
   return arena_format(arena, "%s%s%s", folder, matches(folder, "*/") ? "" : "/", name);
@@ -63,14 +59,14 @@ static int list_names(Arena *arena, const char *path, StringList *names) {
 }
 
 static void note_processor_file(Surveyor *surveyor, const char *path) {
-  if (matches(base_name(path), "*gfx*_code_object_id_*"))
+  if (matches(file_base_name(path), "*gfx*_code_object_id_*"))
     APPEND(surveyor->arena, &surveyor->files->objects, path);
-  else if (matches(base_name(path), "*agent_info.csv") && is_file(path))
+  else if (matches(file_base_name(path), "*agent_info.csv") && is_file(path))
     APPEND(surveyor->arena, &surveyor->files->agents, path);
 }
 
 static bool note_dispatch_file(Surveyor *surveyor, const char *path, Dispatch *dispatch) {
-  const char *name = base_name(path);
+  const char *name = file_base_name(path);
   if (strcmp(name, "code.json") == 0)
     dispatch->code = path;
   else if (strcmp(name, "filenames.json") == 0)
@@ -132,9 +128,9 @@ static bool survey(Surveyor *surveyor, const char *folder, uint32_t depth) {
 static void look_above(Surveyor *surveyor, const char *path) {
   Arena *arena = surveyor->arena;
   char real[PATH_MAX];
-  if (!realpath(path, real) || !matches(base_name(real), "*ui_output_agent_*"))
+  if (!realpath(path, real) || !matches(file_base_name(real), "*ui_output_agent_*"))
     return;
-  const char *above = arena_string(arena, real, (size_t)(base_name(real) - real));
+  const char *above = arena_string(arena, real, (size_t)(file_base_name(real) - real));
   StringList names = {0};
   list_names(arena, above, &names);
   for (uint32_t i = 0; i < names.count; i++) {
@@ -151,7 +147,7 @@ static void look_above(Surveyor *surveyor, const char *path) {
 bool folder_survey(Arena *arena, const char *path, TraceFiles *files, Diagnostics *diagnostics) {
   *files = (TraceFiles){0};
   Surveyor surveyor = {arena, files, diagnostics};
-  const char *name = base_name(path);
+  const char *name = file_base_name(path);
   if (strcmp(name, "code.json") == 0 && is_file(path))
     path = name == path ? "." : arena_string(arena, path, (size_t)(name - path));
   if (!is_folder(path))
