@@ -239,11 +239,10 @@ Analysis analyze_function(Arena *arena, const Machine *machine, const Function *
                                machine_workgroup_occupancy(machine, function));
   analysis.launch = launch_find(machine, function, analysis.allocated);
   // llc's figure leaves out that LDS is handed out in granules.
-  uint32_t simds = gpu_figures(machine)->simds_per_cu;
   if (analysis.launch.limit && analysis.launch.lds_bytes &&
       analysis.launch.workgroup_basis != BASIS_ASSUMED)
     analysis.occupancy =
-        MINIMUM(analysis.occupancy, (analysis.launch.launch.waves + simds - 1) / simds);
+        MINIMUM(analysis.occupancy, analysis_simd_waves(&analysis, analysis.launch.launch));
   if (analysis.unread)
     return analysis;
   Arena *scratch = arena_scratch(arena);

@@ -79,6 +79,12 @@ void analyze_paths(Arena *arena, Analysis *analysis, const Function *function, u
 // For a region's input order, with the waits and nops that it needs, and the rest of its loop.
 Analysis analyze_region(Arena *arena, const Machine *machine, const Region *region);
 
+// The launch's waves on the fullest SIMD.
+static inline uint32_t analysis_simd_waves(const Analysis *analysis, Launch launch) {
+  uint32_t simds = gpu_figures(analysis->machine)->simds_per_cu;
+  return (launch.waves + simds - 1) / simds;
+}
+
 // Of some of a wave's clocks, the SIMD's share for that wave. Builds of different occupancy are
 // compared by this.
 static inline int32_t analysis_simd_clocks(const Analysis *analysis, int32_t clocks) {

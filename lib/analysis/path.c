@@ -89,6 +89,39 @@ static void choose_blocks(Arena *arena, const Function *function, const Loop *lo
   arena_destroy(scratch);
 }
 
+// A block that a branch may skip, and that does nothing but pass a barrier. It can be right only if
+// another part of the workgroup passes a barrier elsewhere in its place.
+static bool is_lone_barrier(const Function *function, const Block *block) {
+  if (block->predecessors.count != 1 ||
+      function->blocks.items[block->predecessors.items[0]].successors.count != 2)
+    return false;
+  bool barrier = false;
+  for (uint32_t i = block->first; i < block->end; i++) {
+    const Instruction *instruction = &function->instructions.items[i];
+    barrier |= opcode_has(instruction->opcode, TRAIT_BARRIER);
+    if (instruction->opcode->kind != KIND_SCALAR && instruction->opcode->kind != KIND_NONE)
+      return false;
+    FOR_EACH_CELL (cell, instruction, OPERAND_WRITE)
+      return false;
+  }
+  return barrier;
+}
+
+// Whether a part of each workgroup passes one more barrier than the rest before it gets to the
+// loop. One such barrier starts a stagger, and the next ends it. A compiler may have moved the
+// block out of line, so its place is that of the branch.
+static bool is_staggered(const Function *function, const Loop *loop) {
+  uint32_t first = loop->header;
+  for (uint32_t i = 0; i < loop->blocks.count; i++)
+    first = MINIMUM(first, loop->blocks.items[i]);
+  bool staggered = false;
+  for (const Block *block = function->blocks.items;
+       block < function->blocks.items + function->blocks.count; block++)
+    staggered ^= block->predecessors.count && block->predecessors.items[0] < first &&
+                 is_lone_barrier(function, block);
+  return staggered;
+}
+
 UsualTrip path_usual(Arena *arena, const Function *function, const Loop *loop) {
   UsualTrip trip = {.path = {.loop = loop != NULL}};
   if (loop)
@@ -111,38 +144,6 @@ UsualTrip path_usual(Arena *arena, const Function *function, const Loop *loop) {
   trip.path.instructions = instructions.items;
   trip.path.taken = taken.items;
   trip.path.count = instructions.count;
-  trip.path.staggered = loop && path_is_staggered(function, loop);
+  trip.path.staggered = loop && is_staggered(function, loop);
   return trip;
-}
-
-// A block that a branch may skip, and that does nothing but pass a barrier. It can be right only if
-// another part of the workgroup passes a barrier elsewhere in its place.
-static bool is_lone_barrier(const Function *function, const Block *block) {
-  if (block->predecessors.count != 1 ||
-      function->blocks.items[block->predecessors.items[0]].successors.count != 2)
-    return false;
-  bool barrier = false;
-  for (uint32_t i = block->first; i < block->end; i++) {
-    const Instruction *instruction = &function->instructions.items[i];
-    barrier |= opcode_has(instruction->opcode, TRAIT_BARRIER);
-    if (instruction->opcode->kind != KIND_SCALAR && instruction->opcode->kind != KIND_NONE)
-      return false;
-    FOR_EACH_CELL (cell, instruction, OPERAND_WRITE)
-      return false;
-  }
-  return barrier;
-}
-
-// One such barrier starts a stagger, and the next ends it. A compiler may have moved the block out
-// of line, so its place is that of the branch.
-bool path_is_staggered(const Function *function, const Loop *loop) {
-  uint32_t first = loop->header;
-  for (uint32_t i = 0; i < loop->blocks.count; i++)
-    first = MINIMUM(first, loop->blocks.items[i]);
-  bool staggered = false;
-  for (const Block *block = function->blocks.items;
-       block < function->blocks.items + function->blocks.count; block++)
-    staggered ^= block->predecessors.count && block->predecessors.items[0] < first &&
-                 is_lone_barrier(function, block);
-  return staggered;
 }

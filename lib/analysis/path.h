@@ -13,8 +13,4 @@ typedef struct UsualTrip {
 // `loop` is NULL for all the blocks of a function that has none. An inner loop is passed once.
 UsualTrip path_usual(Arena *arena, const Function *function, const Loop *loop);
 
-// Whether a part of each workgroup passes one more barrier than the rest before it gets to the
-// loop.
-bool path_is_staggered(const Function *function, const Loop *loop);
-
 #endif

@@ -6,14 +6,14 @@
 // instructions.
 enum { MOST_WORK = 1 << 14 };
 
-bool trip_is_affordable(uint32_t region_count, uint32_t trip_count) {
+static bool is_affordable(uint32_t region_count, uint32_t trip_count) {
   return 4 * (uint64_t)region_count >= trip_count ||
          (uint64_t)trip_count * trip_count <= (uint64_t)MOST_WORK * region_count;
 }
 
 bool trip_runs_on_cu(const Machine *machine, const Region *region) {
   return machine->kind->has_waves &&
-         trip_is_affordable(region->count, region->count + region->rest_of_trip_count);
+         is_affordable(region->count, region->count + region->rest_of_trip_count);
 }
 
 Occupancy trip_launch(const Machine *machine, const Region *region) {

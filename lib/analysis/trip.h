@@ -6,7 +6,6 @@
 
 // Each region of a loop is timed with its whole trip. For the small regions of a long loop, that
 // would take too long on the model of the whole CU, so they get the quick estimate.
-bool trip_is_affordable(uint32_t region_count, uint32_t trip_count);
 bool trip_runs_on_cu(const Machine *machine, const Region *region);
 
 // What the region says of its launch, unless the machine says otherwise.

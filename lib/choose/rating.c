@@ -3,8 +3,6 @@
 #include "analysis/analyze.h"
 #include "analysis/check.h"
 
-#include <string.h>
-
 Rating rating_untimed(const Function *function) {
   Rating rating = {0};
   for (uint32_t i = 0; i < function->blocks.count; i++) {
@@ -32,10 +30,9 @@ static const Stretch *hot_loop(const Analysis *analysis) {
 // Registers that allow more waves than a launch of known size can have are worth nothing.
 static uint32_t usable_occupancy(const Analysis *analysis) {
   const Occupancy *launch = &analysis->launch;
-  uint32_t simds = gpu_figures(analysis->machine)->simds_per_cu;
   bool known = launch->waves_basis == BASIS_GIVEN ||
                (launch->workgroup_basis == BASIS_GIVEN && launch->lds_basis == BASIS_GIVEN);
-  return known ? MINIMUM(analysis->occupancy, (launch->launch.waves + simds - 1) / simds)
+  return known ? MINIMUM(analysis->occupancy, analysis_simd_waves(analysis, launch->launch))
                : analysis->occupancy;
 }
 
@@ -63,7 +60,6 @@ static void time_function(Arena *arena, const Machine *machine, const Function *
 
 Rating *rating_of_functions(Arena *arena, const Machine *machine, const Assembly *assembly) {
   uint32_t count = assembly->functions.count;
-  uint32_t grading = CHECK_GRADED | (strstr(assembly->target_id, ":xnack+") ? CHECK_XNACK_ON : 0);
   Rating *ratings = NEW(arena, Rating, count);
   bool has_calls = false;
   for (uint32_t i = 0; i < count; i++) {
@@ -72,7 +68,8 @@ Rating *rating_of_functions(Arena *arena, const Machine *machine, const Assembly
   }
   for (uint32_t i = 0; i < count; i++)
     if (ratings[i].has_matrix_loop || has_calls)
-      time_function(arena, machine, assembly->functions.items[i], grading, &ratings[i]);
+      time_function(arena, machine, assembly->functions.items[i], check_grading(assembly),
+                    &ratings[i]);
   return ratings;
 }
 

@@ -80,16 +80,12 @@ static int32_t count_accumulators(const Adviser *adviser) {
   return (int32_t)bitset_count(cells, bitset_words(cell_count));
 }
 
-static uint32_t waves_a_simd(const Analysis *analysis, Launch launch) {
-  uint32_t simds = gpu_figures(analysis->machine)->simds_per_cu;
-  return (launch.waves + simds - 1) / simds;
-}
-
 // What the kernel must give up to get those waves; NULL if they are out of reach.
 static const char *price_of_waves(const Adviser *adviser, Launch launch) {
   const Analysis *analysis = adviser->analysis;
   const RegisterFiles *files = &gpu_figures(analysis->machine)->registers;
-  uint32_t each = waves_a_simd(analysis, launch), groups = launch.waves / launch.workgroup_waves;
+  uint32_t each = analysis_simd_waves(analysis, launch),
+           groups = launch.waves / launch.workgroup_waves;
   Pressure limit = machine_register_limit(analysis->machine, each);
   if (each > files->most_waves || launch.waves > LIMIT_WAVES ||
       (launch.workgroup_waves > 1 && groups > files->barriers) ||
@@ -139,8 +135,8 @@ static void try_more_waves(const Adviser *adviser) {
 
 static const char *price_of_prefetch(const Adviser *adviser, int32_t registers, bool to_lds) {
   const Analysis *analysis = adviser->analysis;
-  Pressure limit =
-      machine_register_limit(analysis->machine, waves_a_simd(analysis, adviser->loop->launch));
+  Pressure limit = machine_register_limit(analysis->machine,
+                                          analysis_simd_waves(analysis, adviser->loop->launch));
   int32_t spare = MAXIMUM(limit.in[POOL_VECTOR] - analysis->allocated.in[POOL_VECTOR], 0);
   Text text = {.arena = adviser->arena};
   text_print(&text, "start each global load a trip earlier, which takes ");

@@ -20,7 +20,8 @@ static const char *describe_buffer(Arena *arena, const Run *run, uint32_t index)
   return arena_format(arena, "argument %u", buffer->parent_word);
 }
 
-const char *address_describe(Arena *arena, const Run *run, uint64_t address) {
+// Such as "byte 4096 of argument 2".
+static const char *describe_address(Arena *arena, const Run *run, uint64_t address) {
   uint32_t buffer = world_buffer_at(run->world, address);
   if (buffer == NONE)
     return "a global variable";
@@ -52,11 +53,11 @@ Finding difference_as_finding(Arena *arena, const Run *run) {
         .message = arena_format(arena,
                                 "what thread %u stores at %s is computed in another way than in "
                                 "%s, though modest numbers give the same result",
-                                first->thread, address_describe(arena, run, first->address), where),
+                                first->thread, describe_address(arena, run, first->address), where),
         .mend = "if the float arithmetic is meant to differ, give --values-only"};
   return (Finding){FINDING_DIFFERENCE, SEVERITY_ERROR, .instruction = first->instruction,
                    .message = arena_format(arena, "thread %u stores %s at %s, where %s stores %s",
                                            first->thread, describe_value(arena, first),
-                                           address_describe(arena, run, first->address), where,
+                                           describe_address(arena, run, first->address), where,
                                            describe_value(arena, second))};
 }

@@ -4,9 +4,6 @@
 
 #include "execute/run.h"
 
-// Such as "byte 4096 of argument 2".
-const char *address_describe(Arena *arena, const Run *run, uint64_t address);
-
 // The first store that differs.
 Finding difference_as_finding(Arena *arena, const Run *run);
 

@@ -1,6 +1,7 @@
 #include "report/schedule/json.h"
 
 #include "isa/print.h"
+
 static json_t *pack_indices(const uint32_t *indices, uint32_t count) {
   json_t *array = json_array();
   for (uint32_t i = 0; i < count; i++)

@@ -12,23 +12,25 @@ typedef struct Checker {
   Checkup checkup;
 } Checker;
 
+static bool is_final_code(Invocation *invocation, const Input *input) {
+  return assembly_reads(input->kind) ||
+         diagnose(invocation->diagnostics, SEVERITY_ERROR, (Location){.file = input->name},
+                  "expected assembly or an object, found %s; compile it first",
+                  input_kind_name(input->kind));
+}
+
 // NULL after an error.
 static const Assembly *load_original(Invocation *invocation, const Assembly *changed) {
   Input input;
-  if (!input_read(invocation->arena, invocation->own[OWN_AGAINST], &input, invocation->diagnostics))
+  if (!input_read(invocation->arena, invocation->own[OWN_AGAINST], &input,
+                  invocation->diagnostics) ||
+      !is_final_code(invocation, &input))
     return NULL;
-  Location file = {.file = input.name};
-  if (!assembly_reads(input.kind)) {
-    diagnose(invocation->diagnostics, SEVERITY_ERROR, file,
-             "expected assembly or an object, found %s; compile it first",
-             input_kind_name(input.kind));
-    return NULL;
-  }
   Request request;
   const Assembly *original = command_load_assembly(invocation, &input, &request);
   if (!original || strcmp(original->cpu, changed->cpu) == 0)
     return original;
-  diagnose(invocation->diagnostics, SEVERITY_ERROR, file,
+  diagnose(invocation->diagnostics, SEVERITY_ERROR, (Location){.file = input.name},
            "expected code for %s, as in %s, found %s", changed->cpu, changed->path, original->cpu);
   return NULL;
 }
@@ -168,12 +170,9 @@ static bool add_assembly(Checker *checker, const Assembly *assembly) {
 
 static Status run(Invocation *invocation) {
   const Input *input = &invocation->input;
-  if (!assembly_reads(input->kind))
-    return command_fail(invocation, "expected assembly or an object, found %s; compile it first",
-                        input_kind_name(input->kind));
   Checker checker = {invocation, .ignored.arena = invocation->arena,
                      .checkup = {.input = input->name, .lists_all = invocation->own[OWN_ALL]}};
-  if (!read_options(&checker))
+  if (!is_final_code(invocation, input) || !read_options(&checker))
     return STATUS_ERROR;
   AssemblyList assemblies = command_load_assemblies(invocation, input);
   if (!assemblies.count ||
