@@ -45,7 +45,7 @@ static bool find_function(Invocation *invocation, const Parts *parts) {
 // Where it can, the compile starts first, so that a compiler can still be writing the assembly.
 static bool gather(Invocation *invocation, Chooser *chooser) {
   Arena *arena = invocation->arena;
-  const char *cpu = invocation->cpu;
+  const char *cpu = invocation->cpu ? cpu_name(arena, invocation->cpu) : NULL;
   bool compiles_first = cpu && !invocation->function;
   if (!compiles_first) {
     if (!read_assembly(invocation))
