@@ -10,6 +10,15 @@
 
 #include <cmocka.h>
 
+// Two reads, each followed by the MFMA that uses it.
+#define TWO_PAIRS                                                                                  \
+  "iglp-dag 1\n"                                                                                   \
+  ".cpu gfx942\n"                                                                                  \
+  "%a:v2 = ds_read_b64 %p, 0\n"                                                                    \
+  "%x:a4 = v_mfma_f32_16x16x16_f16 %a, %a, %x\n"                                                   \
+  "%b:v2 = ds_read_b64 %p, 512\n"                                                                  \
+  "%x = v_mfma_f32_16x16x16_f16 %b, %b, %x\n"
+
 static inline int create_context(void **state) { return (*state = iglp_context_create()) == NULL; }
 
 static inline int destroy_context(void **state) {

@@ -3,12 +3,7 @@
 
 #include <pthread.h>
 
-static const char pairs[] = "iglp-dag 1\n"
-                            ".cpu gfx942\n"
-                            "%a:v2 = ds_read_b64 %p, 0\n"
-                            "%x:a4 = v_mfma_f32_16x16x16_f16 %a, %a, %x\n"
-                            "%b:v2 = ds_read_b64 %p, 512\n"
-                            "%x = v_mfma_f32_16x16x16_f16 %b, %b, %x\n";
+static const char pairs[] = TWO_PAIRS;
 
 static iglp_result *schedule(iglp_context *context, const iglp_region *region) {
   iglp_result *result;

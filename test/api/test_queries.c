@@ -103,15 +103,9 @@ static void descriptors_are_found_by_node_and_by_width(void **state) {
   assert_int_equal(iglp_access_get(paired, (iglp_access_property)-1), 0);
 }
 
-static const char pairs[] = "iglp-dag 1\n"
-                            ".cpu gfx942\n"
-                            "%a:v2 = ds_read_b64 %p, 0\n"
-                            "%x:a4 = v_mfma_f32_16x16x16_f16 %a, %a, %x\n"
-                            "%b:v2 = ds_read_b64 %p, 512\n"
-                            "%x = v_mfma_f32_16x16x16_f16 %b, %b, %x\n"
-                            "%y = v_accvgpr_read_b32 %x[0]\n"
-                            ".live_out %p %y\n"
-                            ".live_through 0 0 0 7\n";
+static const char pairs[] = TWO_PAIRS "%y = v_accvgpr_read_b32 %x[0]\n"
+                                      ".live_out %p %y\n"
+                                      ".live_through 0 0 0 7\n";
 static const uint32_t reads_first[] = {0, 2, 1, 3, 4};
 
 static void an_order_has_its_own_pressure_waits_and_nops(void **state) {
