@@ -146,6 +146,7 @@ void decode_access(const Decoding *decoding, Action *action) {
   } else {
     place_data(decoding, access, data);
   }
-  if (statement_modifier(statement, "gds") || !access->bytes)
+  // A block access moves those of its 32 registers that M0 selects.
+  if (statement_modifier(statement, "gds") || !access->bytes || is_named(decoding, "*_BLOCK"))
     action->verb = VERB_UNKNOWABLE;
 }
