@@ -240,15 +240,19 @@ Instruction decode_instruction(Decoder *decoder, const McInstruction *from) {
 }
 
 Instruction decode_bytes(Decoder *decoder, const uint8_t *bytes, uint64_t room, uint32_t *size) {
+  // LLVM's disassembler crashes on a literal that is cut off, so it never sees the end.
+  enum { LONGEST_INSTRUCTION = 20 };
+  uint8_t padded[LONGEST_INSTRUCTION] = {0};
+  memcpy(padded, bytes, MINIMUM(room, sizeof padded));
   McInstruction from;
-  *size = room < 4 ? 0 : (uint32_t)mc_disassemble(decoder->target, bytes, room / 4 * 4, &from);
-  if (*size) {
+  *size = (uint32_t)mc_disassemble(decoder->target, padded, sizeof padded, &from);
+  if (*size && *size <= room) {
     Instruction instruction = decode_instruction(decoder, &from);
     instruction.text = spelling_usual(decoder->arena, instruction.text);
     return instruction;
   }
   char content[2 * 4 + 1] = "";
-  for (; *size < MINIMUM(room, 4); ++*size)
+  for (*size = 0; *size < MINIMUM(room, 4); ++*size)
     snprintf(content + strlen(content), 3, "%02x", bytes[*size]);
   return decode_data(decoder, content);
 }

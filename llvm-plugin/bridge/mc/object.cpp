@@ -152,13 +152,37 @@ void copyKernels(msgpack::Document &metadata, const McObjectListener &listener) 
   }
 }
 
+// LLVM's reader crashes on a map whose key is a map or an array.
+bool keysAreStrings(StringRef blob) {
+  struct Open {
+    bool isMap;
+    uint64_t left; // a map's keys and values both count
+  };
+  std::vector<Open> open = {{false, 1}};
+  msgpack::Reader reader(blob);
+  for (msgpack::Object item; !open.empty() && expectedToOptional(reader.read(item)) == true;) {
+    bool isKey = open.back().isMap && open.back().left % 2 == 0;
+    if (isKey && item.Kind != msgpack::Type::String)
+      return false;
+    open.back().left--;
+    if (item.Kind == msgpack::Type::Map)
+      open.push_back({true, 2 * uint64_t{item.Length}});
+    else if (item.Kind == msgpack::Type::Array)
+      open.push_back({false, item.Length});
+    while (!open.empty() && !open.back().left)
+      open.pop_back();
+  }
+  return true;
+}
+
 Error copyMetadata(const ELF64LEFile &file, const Section &section,
                    const McObjectListener &listener) {
   Error error = Error::success();
   for (const ELF64LE::Note &note : file.notes(section, error)) {
     msgpack::Document metadata;
-    if (note.getType() != ELF::NT_AMDGPU_METADATA ||
-        !metadata.readFromBlob(note.getDescAsStringRef(4), false))
+    StringRef blob = note.getDescAsStringRef(4);
+    if (note.getType() != ELF::NT_AMDGPU_METADATA || !keysAreStrings(blob) ||
+        !metadata.readFromBlob(blob, false))
       continue;
     copyKernelFacts(metadata, listener.kernel_fact, listener.context);
     copyKernels(metadata, listener);
