@@ -5,6 +5,7 @@
 #include "emit/compilation.h"
 #include "emit/splice.h"
 #include "load/assembly/assembly.h"
+#include "load/sandbox.h"
 #include "machine/gpu.h"
 
 #include <errno.h>
@@ -133,7 +134,7 @@ static _Noreturn void make(Maker *maker, Source source, const Input *input) {
 void candidate_start(Arena *arena, Candidate *candidate, Source source, const Terms *terms,
                      const Input *input) {
   *candidate = (Candidate){.names.arena = arena};
-  if (!foreign_start(&candidate->child)) {
+  if (!sandbox_start(&candidate->child)) {
     candidate->child.id = 0;
     candidate->failure = arena_format(arena, "cannot start a process: %s", strerror(errno));
   } else if (!candidate->child.id) {

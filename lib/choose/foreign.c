@@ -1,37 +1,11 @@
 #include "choose/foreign.h"
 
 #include "load/assembly/assembly.h"
-
-#include <llvm-c/ErrorHandling.h>
-#include <malloc.h>
-#include <signal.h>
-#include <sys/prctl.h>
+#include "support/text.h"
 
 // With these, ROCm's LLVM describes registers to its debugger.
 #define UNKNOWN_DIRECTIVE "\t.cfi_llvm_"
 #define HIDDEN_DIRECTIVE "\t;cfi_llvm_"
-
-enum { KEPT_BYTES = 32 << 20 };
-
-// The tool's own handler would take the child back into the parent's code.
-static void end_at_fatal_error(const char *reason) {
-  (void)reason;
-  child_fail();
-}
-
-bool foreign_start(Child *child) {
-  if (!child_start(child, NULL, NULL))
-    return false;
-  if (!child->id) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    // The model takes and frees the same megabytes for each run, and the process is short-lived.
-    mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
-    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
-    LLVMResetFatalErrorHandler();
-    LLVMInstallFatalErrorHandler(end_at_fatal_error);
-  }
-  return true;
-}
 
 const char *foreign_encode(Arena *arena, const char *text, const Machine *machine) {
   Text encoded = {.arena = arena};

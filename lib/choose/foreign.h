@@ -1,13 +1,9 @@
-// Work on what another version of LLVM has written, which may crash this one.
+// Assembly that another version of LLVM has written.
 #ifndef IGLP_CHOOSE_FOREIGN_H
 #define IGLP_CHOOSE_FOREIGN_H
 
 #include "machine/machine.h"
 #include "program/assembly.h"
-#include "support/child.h"
-
-// As child_start. The child is silent, and ends with its parent or at a fatal error of LLVM.
-bool foreign_start(Child *child);
 
 #define ENCODED_MARK " ; by its encoding:"
 

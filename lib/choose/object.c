@@ -4,12 +4,13 @@
 #include "choose/parts.h"
 #include "choose/rating.h"
 #include "load/assembly/assembly.h"
+#include "load/sandbox.h"
 #include "machine/gpu.h"
 #include "verify/equivalence.h"
 
 bool object_may_have_matrix_loop(Arena *arena, const Input *object) {
   Child child;
-  if (!foreign_start(&child))
+  if (!sandbox_start(&child))
     return true;
   if (child.id)
     return child_wait(&child, &(Text){.arena = arena}) != CHILD_ANSWERED;
@@ -68,7 +69,7 @@ const char *object_difference(Arena *arena, const Input *object, const char *tex
                               const char *cpu) {
   Child child;
   Text answer = {.arena = arena};
-  bool started = foreign_start(&child);
+  bool started = sandbox_start(&child);
   if (started && !child.id) {
     const char *difference = find_difference(arena, object, text, cpu);
     child_answer(&child, difference, strlen(difference));

@@ -3,6 +3,7 @@
 // innermost in a file that holds a function of its own or a loop.
 #include "llvm-plugin/bridge/mc/debug.h"
 #include "load/assembly/assembly.h"
+#include "load/sandbox.h"
 #include "support/names.h"
 
 #include <string.h>
@@ -97,13 +98,34 @@ static void assign(const Finder *finder) {
   }
 }
 
+static bool has_line_table(const Image *image) {
+  for (uint32_t i = 0; i < image->sections.count; i++)
+    if (strcmp(image->sections.items[i].name, ".debug_line") == 0)
+      return true;
+  return false;
+}
+
+static void drop_range(void *context, const McSourceRange *range) { (void)context, (void)range; }
+
+// LLVM's reader crashes on some damaged DWARF, which should cost only the lines. So a child tries
+// it first.
+static bool is_readable(Arena *scratch, const Image *image) {
+  Child child;
+  if (!sandbox_start(&child))
+    return true;
+  if (child.id)
+    return child_wait(&child, &(Text){.arena = scratch}) == CHILD_ANSWERED;
+  mc_read_lines(image->bytes, image->size, drop_range, NULL);
+  child_answer(&child, "", 0);
+}
+
 void assembly_find_lines(Arena *arena, const Assembly *assembly) {
   if (assembly->text && !assembly->included.count && !strstr(assembly->text, ".loc"))
     return;
   Arena *scratch = arena_scratch(arena);
   Diagnostics unheard = {.arena = scratch};
   const Image *image = assembly_image(scratch, assembly, &unheard);
-  if (image) {
+  if (image && has_line_table(image) && is_readable(scratch, image)) {
     Finder finder = {arena, scratch, image,
                      .first_slots = NEW(scratch, uint32_t, image->sections.count),
                      .files.arena = scratch};
