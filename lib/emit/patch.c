@@ -82,4 +82,4 @@ static const Assembly *reload(Arena *arena, const Assembly *assembly, const Edit
                : NULL;
 }
 
-const Assembler patching_assembler = {reload, assembly_image};
+const Assembler patching_assembler = {assembly_place, reload, assembly_image};

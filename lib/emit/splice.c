@@ -366,4 +366,4 @@ static const Assembly *reload(Arena *arena, const Assembly *assembly, const Edit
                        diagnostics);
 }
 
-const Assembler splicing_assembler = {reload, assembly_image};
+const Assembler splicing_assembler = {assembly_place, reload, assembly_image};

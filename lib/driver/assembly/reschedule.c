@@ -131,6 +131,7 @@ static void verify(Arena *arena, const Assembler *assembler, const Assembly *ass
 Rescheduled reschedule_assembly(Arena *arena, const Assembly *assembly, const Request *request,
                                 const char *only, const Assembler *assembler,
                                 Diagnostics *diagnostics) {
+  assembler->place(arena, assembly);
   Rewrite *rewrites = NEW(arena, Rewrite, assembly->functions.count);
   Linkage linkage = linkage_find(assembly);
   Padder padder = padder_create(arena, request->machine, assembly->functions.items[0]->opcodes);

@@ -7,8 +7,10 @@
 #include "program/edit.h"
 #include "program/image.h"
 
-// What the proof needs of an assembler. Both calls return NULL after an error.
+// What the model and the proof need of an assembler. A result is NULL after an error.
 typedef struct Assembler {
+  // Gives the instructions their sizes, offsets and bank conflicts.
+  void (*place)(Arena *arena, const Assembly *assembly);
   // Writes the file with a script for each of its functions, and loads that text.
   const Assembly *(*reload)(Arena *arena, const Assembly *assembly, const EditScript *scripts,
                             Diagnostics *diagnostics);
@@ -22,8 +24,6 @@ typedef struct Rescheduled {
 
 // `only` names one function, or is NULL. The request's machine must be the assembly's. The new text
 // is loaded again and checked, and a function that fails keeps its old text, with a warning.
-// An object's instructions must have their sizes. Text without them is judged as if fetching were
-// free.
 Rescheduled reschedule_assembly(Arena *arena, const Assembly *assembly, const Request *request,
                                 const char *only, const Assembler *assembler,
                                 Diagnostics *diagnostics);

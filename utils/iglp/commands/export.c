@@ -122,7 +122,6 @@ static Status export_assembly(Exporter *exporter) {
   const Assembly *assembly = command_load_assembly(invocation, &invocation->input, &request);
   if (!assembly)
     return STATUS_ERROR;
-  assembly_place(invocation->arena, assembly);
   request.no_rotation = true; // a pipeline cannot say it
   Rescheduled done =
       reschedule_assembly(invocation->arena, assembly, &request, invocation->function,

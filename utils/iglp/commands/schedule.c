@@ -157,7 +157,6 @@ static Status schedule_assembly(Invocation *invocation) {
   const char *refusal = invocation->output_path ? why_unwritable(invocation, assembly) : NULL;
   if (refusal)
     return command_fail(invocation, "-o: %s", refusal);
-  assembly_place(arena, assembly);
   if (invocation->report.format == FORMAT_HTML || invocation->report.format == FORMAT_DOT)
     assembly_find_lines(arena, assembly);
   Rescheduled rescheduled = reschedule_assembly(
