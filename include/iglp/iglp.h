@@ -218,7 +218,7 @@ typedef enum iglp_outcome { IGLP_MET, IGLP_PARTLY_MET, IGLP_NOT_APPLIED } iglp_o
 
 typedef struct iglp_verdict {
   iglp_outcome outcome;
-  uint64_t requested, achieved; /* slots of its groups */
+  uint64_t requested, achieved; /* slots of its groups; of a barrier, the instructions it holds */
   const char *text;             /* one sentence, with the subject and the cause */
 } iglp_verdict;
 

@@ -92,9 +92,9 @@ static void blame_solver(const Judge *judge, const Pipeline *pipeline, uint32_t 
                          Verdict *verdict) {
   const Constraint *rival = find_rival(judge, pipeline);
   const char *explanation =
-      rival ? arena_format(judge->scratch, "it conflicts with %s; alone it would place %u",
+      rival ? arena_format(judge->scratch, "it conflicts with %s; alone it would fill %u",
                            rival->subject, possible)
-            : arena_format(judge->scratch, "another choice of members would place %u", possible);
+            : arena_format(judge->scratch, "another choice of members would fill %u", possible);
   add_cause(judge->results, verdict, rival ? CAUSE_CONFLICT : CAUSE_SOLVER, explanation);
 }
 
@@ -154,6 +154,7 @@ static void judge_barrier(const Judge *judge, const Hint *hint, Verdict *verdict
   const Region *region = judge->plan->region;
   Arena *scratch = arena_scratch(judge->scratch);
   const Word *held = barrier_held_nodes(scratch, judge->plan, hint->mask);
+  verdict->is_barrier = true;
   uint32_t kept = 0;
   FOR_EACH_BIT (node, held, bitset_words(region->count)) {
     verdict->requested++;
@@ -226,7 +227,8 @@ void verdicts_confirm(Arena *arena, VerdictList *verdicts, const Plan *plan,
       continue;
     verdict->achieved -= MINIMUM(had - has, verdict->achieved);
     add_cause(arena, verdict, CAUSE_PRESSURE,
-              arena_format(scratch, "register allocation moved or removed %u of its instructions",
+              arena_format(scratch,
+                           "register allocation moved or removed what filled %u of its slots",
                            had - has));
     settle_outcome(verdict);
   }
@@ -237,8 +239,9 @@ const char *verdict_describe(Arena *arena, const Verdict *verdict) {
   Text text = {.arena = arena};
   text_print(&text, "%s: %s", verdict->subject, outcome_name(verdict->outcome));
   if (verdict->requested)
-    text_print(&text, ", %llu of %llu instructions in place", (unsigned long long)verdict->achieved,
-               (unsigned long long)verdict->requested);
+    text_print(&text, ", %llu of %llu %s", (unsigned long long)verdict->achieved,
+               (unsigned long long)verdict->requested,
+               verdict->is_barrier ? "instructions in place" : "slots filled");
   if (verdict->explanation)
     text_print(&text, ": %s", verdict->explanation);
   return text_string(&text);

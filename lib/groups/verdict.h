@@ -12,7 +12,8 @@ typedef struct Verdict {
   Location location;
   Outcome outcome;
   Cause cause;
-  uint64_t requested, achieved; // slots
+  bool is_barrier;
+  uint64_t requested, achieved; // slots; of a barrier, the instructions that may not cross it
   const char *explanation;      // of the cause, with the instructions behind it; NULL if met
 } Verdict;
 

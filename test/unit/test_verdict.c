@@ -32,7 +32,7 @@ static void a_dependence_is_named_link_by_link(void **state) {
   sketch_group(&sketch, CLASS_MFMA, 1, 3);
   sketch_group(&sketch, CLASS_DS_WRITE, 1, 3);
   assert_verdict(*state, judged(*state, sketch_plan(&sketch, false)).items, CAUSE_DEPENDENCE,
-                 "sched_group_barrier sync id 3: partly met, 1 of 2 instructions in place: group 0 "
+                 "sched_group_barrier sync id 3: partly met, 1 of 2 slots filled: group 0 "
                  "(mfma) is to come before group 1 (ds_write), but 'v_mfma_f32_16x16x16_f16' (line "
                  "4) uses the result of 'ds_read_b128' (line 3), which must stay below 's_barrier' "
                  "(line 2), which must stay below 'ds_write_b128' (line 1)");
@@ -45,10 +45,10 @@ static void missing_candidates_are_counted(void **state) {
   sketch_letters(&sketch, "T");
   VerdictList verdicts = judged(*state, sketch_plan(&sketch, false));
   assert_verdict(*state, &verdicts.items[0], CAUSE_CANDIDATES,
-                 "sched_group_barrier sync id 0: partly met, 1 of 3 instructions in place: too few "
+                 "sched_group_barrier sync id 0: partly met, 1 of 3 slots filled: too few "
                  "candidates for ds_read: 3 requested, 1 found");
   assert_verdict(*state, &verdicts.items[1], CAUSE_CANDIDATES,
-                 "sched_group_barrier sync id 1: not applied, 0 of 1 instructions in place: no "
+                 "sched_group_barrier sync id 1: not applied, 0 of 1 slots filled: no "
                  "candidates for trans above the hints: 1 requested, 0 found (1 more below them)");
 }
 
@@ -66,7 +66,7 @@ static void an_empty_region_names_its_boundary(void **state) {
   VerdictList verdicts = judged(*state, plan);
   assert_verdict(
       *state, &verdicts.items[0], CAUSE_BOUNDARY,
-      "sched_group_barrier sync id 0: not applied, 0 of 2 instructions in place: "
+      "sched_group_barrier sync id 0: not applied, 0 of 2 slots filled: "
       "'s_setprio' (line 1) ends a region, and cuts off mfma: 2 requested, 0 on this side");
   assert_verdict(*state, &verdicts.items[1], CAUSE_NONE, "sched_barrier(0x2): met");
   assert_verdict(*state, &verdicts.items[2], CAUSE_DECLINED,
@@ -91,7 +91,7 @@ static void a_boundary_is_blamed_for_what_lies_beyond_it(void **state) {
   VerdictList verdicts = judged(*state, plan);
   assert_verdict(
       *state, &verdicts.items[0], CAUSE_BOUNDARY,
-      "sched_group_barrier sync id 0: partly met, 1 of 3 instructions in place: "
+      "sched_group_barrier sync id 0: partly met, 1 of 3 slots filled: "
       "'s_setprio' (line 1) ends a region, and cuts off mfma: 3 requested, 1 on this side");
   assert_int_equal(verdicts.items[1].cause, CAUSE_CANDIDATES);
 }
@@ -128,8 +128,8 @@ static void a_conflict_names_the_other_hint(void **state) {
   sketch_group(&sketch, CLASS_DS, 1, 0);
   Plan *plan = sketch_plan(&sketch, false);
   assert_verdict(*state, &judged(*state, plan).items[1], CAUSE_CONFLICT,
-                 "sched_group_barrier sync id 0: partly met, 1 of 2 instructions in place: it "
-                 "conflicts with sched_barrier(0x2); alone it would place 2");
+                 "sched_group_barrier sync id 0: partly met, 1 of 2 slots filled: it "
+                 "conflicts with sched_barrier(0x2); alone it would fill 2");
   Solution solution = solve_greedy(*state, plan);
   assert_verdict(*state, verdicts_judge(*state, plan, &solution, (uint32_t[]){1, 0}, NULL).items,
                  CAUSE_SOLVER,
@@ -143,8 +143,7 @@ static void a_bent_pipeline_gives_the_schedulers_reason(void **state) {
   Solution solution = solve_greedy(*state, plan);
   assert_verdict(
       *state, verdicts_judge(*state, plan, &solution, order_identity(*state, 4), "it spills").items,
-      CAUSE_PRESSURE,
-      "sched_group_barrier sync id 0: partly met, 3 of 4 instructions in place: it spills");
+      CAUSE_PRESSURE, "sched_group_barrier sync id 0: partly met, 3 of 4 slots filled: it spills");
 }
 
 static void the_final_code_has_the_last_word(void **state) {
