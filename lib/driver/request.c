@@ -11,8 +11,9 @@
 enum { MOST_EFFORT = 1000 };
 
 const OptionDescription option_descriptions[OPTION_COUNT] = {
-    [OPTION_STRATEGY] = {"strategy", "NAME",
-                         "auto, small-gemm, single-wave, exp-interleave, exp-simple or none"},
+    [OPTION_STRATEGY] =
+        {"strategy", "NAME",
+         "auto, none, small-gemm (0), single-wave (1), exp-interleave (2) or exp-simple (3)"},
     [OPTION_PIPELINE] = {"pipeline", "TEXT", "the order to ask for, in the pipeline language"},
     [OPTION_PIPELINE_FILE] = {"pipeline-file", "FILE", "the same, from a file"},
     [OPTION_SOLVER] = {"solver", "NAME", "balanced (the default), greedy or exact"},
@@ -21,7 +22,8 @@ const OptionDescription option_descriptions[OPTION_COUNT] = {
     [OPTION_STRICT] = {"strict", NULL, "fail if a hint is not met"},
     [OPTION_FORCE_PIPELINE] = {"force-pipeline", NULL, "keep a pipeline even where it spills"},
     [OPTION_KEEP_ACCUMULATORS] = {"keep-accumulators", NULL,
-                                  "only reorder: move no value to AGPRs, and join no chains"},
+                                  "only reorder: move no value to AGPRs, join no chains, sink no "
+                                  "instruction, and rotate no loop"},
     [OPTION_NO_ROTATION] = {"no-rotation", NULL, "move no work into a loop's next trip"},
     [OPTION_WAVES] = {"waves", "N", "waves on a CU (default: as many as the kernel gets)"},
     [OPTION_WORKGROUP_SIZE] = {"workgroup-size", "THREADS",

@@ -26,7 +26,7 @@ typedef struct Request {
   uint32_t effort;        // multiplies the work of every search; 1 at least
   bool strict;            // an unmet hint is an error
   bool force_pipeline;    // keep the pipeline even where it spills
-  bool keep_accumulators; // only reorder: move nothing to AGPRs, and join no chains
+  bool keep_accumulators; // only reorder: edit no registers, and rotate no loop
   bool estimates;     // the results' clocks are the search's: the caller has its own, or needs none
   bool only_hot_loop; // of assembly: the rest keeps its text
   bool no_rotation;

@@ -20,7 +20,7 @@ uint32_t scene_node(const Scene *scene, const Track *track, uint32_t position) {
 
 const char *scene_describe_model(Arena *arena, const Machine *machine) {
   const GpuFigures *gpu = gpu_figures(machine);
-  return arena_format(arena, "modelled with memory latency %u, bank conflicts %g%s",
+  return arena_format(arena, "modelled with memory latency %u, bank-conflict factor %g%s",
                       gpu->memory_latency, gpu->bank_conflicts / 100.0,
                       gpu->known_conflicts ? " where addresses are unknown" : "");
 }

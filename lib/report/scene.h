@@ -40,7 +40,7 @@ Scene scene_from_result(Arena *arena, const RegionResult *result);
 // As it stands, below what a thread trace measured if there is one.
 Scene scene_from_stretch(Arena *arena, const Analysis *analysis, const Stretch *stretch);
 
-// Such as "modelled with memory latency 650, bank conflicts 1".
+// Such as "modelled with memory latency 650, bank-conflict factor 1".
 const char *scene_describe_model(Arena *arena, const Machine *machine);
 
 // Such as "loop %bb.3, 121 instructions".

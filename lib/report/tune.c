@@ -43,7 +43,9 @@ static void tuning_text(Report *report, const Tuning *tuning) {
   for (uint32_t i = 0; i < tuning->contenders.count; i++)
     show_contender(report, tuning, &tuning->contenders.items[i]);
   const Contender *best = tuning->best;
-  text_print(&report->text, "\nClocks are modelled, for one trip of the hot loop.\n");
+  text_print(
+      &report->text,
+      "\nClocks are modelled, for a SIMD: a trip of the hot loop, divided by the SIMD's waves.\n");
   text_print(&report->text, "The best is %s, by %s. To reproduce it:\n  llc-22 -O3 -mcpu=%s",
              best->name, tuning->measured ? "measurement" : "clocks, of those that lose no wave",
              tuning->cpu);

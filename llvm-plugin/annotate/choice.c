@@ -82,7 +82,8 @@ static const char *objection(Arena *arena, const Measurement *before, const Meas
     return "with groups, stock LLVM would make other loops";
   for (uint32_t i = 0; i < after->loop_count; i++)
     if (after->clocks[i] > before->clocks[i])
-      return arena_format(arena, "with groups, a trip would rise from %d to %d modelled clocks",
+      return arena_format(arena,
+                          "with groups, a trip would rise from %d to %d modelled clocks for a SIMD",
                           before->clocks[i], after->clocks[i]);
   return total_clocks(after) < total_clocks(before) ? NULL : "groups would gain nothing";
 }
@@ -110,9 +111,10 @@ bool chooser_annotate(Chooser *chooser, uint32_t loop, const char **explanation)
     return false;
   }
   site_groups_apply(chooser->annotated, chosen);
-  *explanation = arena_format(
-      arena, "%u group barriers take the function's matrix loops from %lld to %lld modelled clocks",
-      chosen.count, total_clocks(chooser->standing), total_clocks(best));
+  *explanation = arena_format(arena,
+                              "%u group barriers take the function's matrix loops from %lld to "
+                              "%lld modelled clocks for a SIMD",
+                              chosen.count, total_clocks(chooser->standing), total_clocks(best));
   chooser->standing = best;
   return true;
 }

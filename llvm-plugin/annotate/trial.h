@@ -33,7 +33,7 @@ typedef struct Measurement {
   int32_t waves;
   int32_t resources[RESOURCE_COUNT]; // all 0 unless it is a kernel
   uint32_t loop_count;
-  int32_t clocks[]; // of a trip of each loop that has matrix instructions
+  int32_t clocks[]; // for a SIMD, of each loop that has matrix instructions
 } Measurement;
 
 // NULL if the compile failed.

@@ -239,7 +239,8 @@ class SettingsTest(Case):
             with hooked(verbose=True):
                 product(depth=64), plain()
         self.assertRegex(log.getvalue(),
-                         r"\Aiglp: scaled_product \(gfx942\): \w+ wins; modelled clocks: own \d.*\n"
+                         r"\Aiglp: scaled_product \(gfx942\): \w+ wins; "
+                         r"modelled clocks for a SIMD: own \d.*\n"
                          r"iglp: double \(gfx942\): own wins; no matrix loop\n\Z")
 
     def test_a_kernel_from_the_cache_has_its_line_too(self):

@@ -113,9 +113,11 @@ static void commit(void *self, Proposal *proposal) {
     diagnose(rewriter->diagnostics, SEVERITY_WARNING,
              rewriter->input.instructions.items[attempt->span->first].location,
              "%s lacked a wait or a nop, which its new text has", result->region->block);
+  bool on_cu = trip_runs_on_cu(rewriter->request->machine, result->region);
   APPEND(arena, &result->notes,
-         arena_format(arena, "with its new waits and nops, %s goes from %d to %d modelled clocks",
-                      result->region->block, result->before.clocks, result->after.clocks));
+         arena_format(arena, "with its new waits and nops, %s goes from %d to %d %s",
+                      result->region->block, result->before.clocks, result->after.clocks,
+                      on_cu ? "modelled clocks" : "clocks by the quick estimate"));
 }
 
 static void roll_back(void *self, Proposal *proposal, const char *reason) {

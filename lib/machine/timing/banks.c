@@ -89,7 +89,7 @@ Conflict banks_conflict(Architecture architecture, uint32_t wave_size, const Act
   for (uint32_t block = 0; block < action->access.blocks; block++) {
     for (uint32_t phase = 0; phase < wave_size / phases.lanes; phase++) {
       uint64_t lanes = lanes_of(&phases, phase) & active;
-      if (active)
+      if (active) // a phase takes a turn even if none of its own lanes is active
         conflict_add(&sum, phase_conflict(action, at, block, lanes, phases.banks));
     }
   }

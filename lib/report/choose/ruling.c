@@ -6,7 +6,7 @@
 const char *decision_describe(Arena *arena, const char *cpu, const Decision *decision) {
   Rating own = *decision->ratings[SOURCE_OWN], best = *decision->ratings[decision->winner];
   Text text = {.arena = arena};
-  text_print(&text, "%s (%s): %s wins; modelled clocks: %s %d",
+  text_print(&text, "%s (%s): %s wins; modelled clocks for a SIMD: %s %d",
              name_printable(arena, decision->name), cpu, source_name(decision->winner),
              source_name(SOURCE_OWN), own.clocks);
   for (Source source = SOURCE_RESCHEDULED; source < SOURCE_COUNT; source++) {

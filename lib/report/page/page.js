@@ -3,9 +3,9 @@
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const byId = id => document.getElementById(id);
-const instructions = byId("readout").textContent;
+const readoutHelp = byId("readout").textContent;
 const timeline = new Timeline(byId("scroller"), (node, track) => pick(node, track),
-                              words => byId("readout").textContent = words ?? instructions);
+                              words => byId("readout").textContent = words ?? readoutHelp);
 let region = null, picked = null, pickedTrack = 0;
 
 function element(tag, className, ...children) {
