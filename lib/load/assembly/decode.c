@@ -239,14 +239,24 @@ Instruction decode_instruction(Decoder *decoder, const McInstruction *from) {
   return instruction;
 }
 
+// Whether the bytes have the form of an SDWA instruction, with a reserved value in a field that
+// selects part of a register. LLVM decodes that, and then crashes as it prints it.
+static bool has_reserved_selector(const uint8_t *bytes, uint64_t room) {
+  enum { SDWA_SOURCE = 0xF9, COMPARISON = 0x3E, RESERVED_PART = 7, RESERVED_REST = 3 };
+  if (room < 8 || bytes[0] != SDWA_SOURCE || bytes[1] & 1 || bytes[3] >> 7)
+    return false;
+  // A comparison has its SGPR where the others say what to do with their result.
+  bool in_result = bytes[3] >> 1 != COMPARISON &&
+                   ((bytes[5] & 7) == RESERVED_PART || (bytes[5] >> 3 & 3) == RESERVED_REST);
+  return in_result || (bytes[6] & 7) == RESERVED_PART || (bytes[7] & 7) == RESERVED_PART;
+}
+
 Instruction decode_bytes(Decoder *decoder, const uint8_t *bytes, uint64_t room, uint32_t *size) {
-  // LLVM's disassembler crashes on a literal that is cut off, so it never sees the end.
-  enum { LONGEST_INSTRUCTION = 20 };
-  uint8_t padded[LONGEST_INSTRUCTION] = {0};
-  memcpy(padded, bytes, MINIMUM(room, sizeof padded));
   McInstruction from;
-  *size = (uint32_t)mc_disassemble(decoder->target, padded, sizeof padded, &from);
-  if (*size && *size <= room) {
+  *size = has_reserved_selector(bytes, room)
+              ? 0
+              : (uint32_t)mc_disassemble(decoder->target, bytes, room, &from);
+  if (*size) {
     Instruction instruction = decode_instruction(decoder, &from);
     instruction.text = spelling_usual(decoder->arena, instruction.text);
     return instruction;

@@ -10,6 +10,7 @@ extern "C" {
 #include <llvm/MC/MCInstrAnalysis.h>
 #include <llvm/Support/Casting.h>
 
+#include <array>
 #include <mutex>
 
 using namespace llvm;
@@ -134,17 +135,31 @@ void mc_find_bank_fields(McTarget *target, const McInstruction *instruction, uin
         fields[i] = field;
 }
 
+namespace {
+// LLVM's disassembler crashes on a literal that is cut off, be it by the end of the bytes or by the
+// target's longest instruction. So it is given room for more, and the size is judged afterwards.
+struct RoomySyntax : MCAsmInfo {
+  static constexpr unsigned room = 32;
+  RoomySyntax() { MaxInstLength = room; }
+};
+} // namespace
+
 size_t mc_disassemble(McTarget *target, const uint8_t *bytes, size_t size, McInstruction *result) {
   if (!target->disassembler) {
-    target->disassemblerContext = std::make_unique<MCContext>(
-        target->triple, target->syntax.get(), target->registers.get(), target->subtarget.get());
+    target->disassemblerSyntax = std::make_unique<RoomySyntax>();
+    target->disassemblerContext =
+        std::make_unique<MCContext>(target->triple, target->disassemblerSyntax.get(),
+                                    target->registers.get(), target->subtarget.get());
     target->disassembler.reset(
         target->target->createMCDisassembler(*target->subtarget, *target->disassemblerContext));
   }
+  std::array<uint8_t, RoomySyntax::room> padded = {};
+  std::copy_n(bytes, std::min(size, padded.size()), padded.begin());
   uint64_t used = 0;
   target->decoded = MCInst();
-  if (target->disassembler->getInstruction(target->decoded, used, {bytes, size}, 0, nulls()) !=
-      MCDisassembler::Success)
+  if (target->disassembler->getInstruction(target->decoded, used, padded, 0, nulls()) !=
+          MCDisassembler::Success ||
+      used > size || used > target->syntax->getMaxInstLength(target->subtarget.get()))
     return 0;
   target->copyInstruction(target->decoded, *result, [](const MCSymbol &) { return 0U; });
   return used;

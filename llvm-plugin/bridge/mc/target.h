@@ -27,6 +27,7 @@ struct McTarget {
   std::unique_ptr<llvm::MCInstrInfo> opcodes;
   std::unique_ptr<llvm::MCSubtargetInfo> subtarget;
   std::unique_ptr<llvm::MCInstPrinter> printer;
+  std::unique_ptr<llvm::MCAsmInfo> disassemblerSyntax;
   std::unique_ptr<llvm::MCContext> disassemblerContext;
   std::unique_ptr<llvm::MCDisassembler> disassembler;
   llvm::MCInst decoded;

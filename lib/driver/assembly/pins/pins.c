@@ -4,6 +4,7 @@
 #include "driver/assembly/pins/pinner.h"
 #include "isa/operands.h"
 #include "machine/hazards/rules.h"
+#include "program/address.h"
 
 static Ruler hazard_ruler(const Pinner *pinner) {
   return hazard_counts_vector_instructions(pinner->machine) ? IN_VECTOR_INSTRUCTIONS
@@ -146,6 +147,14 @@ static void note_reasons(Arena *arena, const Pinner *pinner, SpanList spans, Str
   }
 }
 
+static const char *explain_fixed_size(Arena *arena, const Instruction *counter) {
+  return arena_format(arena,
+                      "%s a fixed number of bytes, so no code may change its size and nothing in "
+                      "the file is reordered; assemble the file, and schedule the object",
+                      address_reads_pc(counter->opcode) ? "its result is offset by"
+                                                        : "it jumps by");
+}
+
 static bool has_work(SpanList spans) {
   for (uint32_t i = 0; i < spans.count; i++)
     if (span_has_work(&spans.items[i]))
@@ -162,9 +171,7 @@ SpanList pins_cut(Arena *arena, const Request *request, const Linkage *linkage, 
   Arena *scratch = arena_scratch(arena);
   Pinner pinner = pinner_create(scratch, request->machine, gates, function);
   if (linkage->counts_bytes) {
-    note(arena, linkage->counts_bytes,
-         "offsets that no symbol gives count the bytes from it, so the whole file stays too",
-         notes);
+    note(arena, linkage->counts_bytes, explain_fixed_size(arena, linkage->counts_bytes), notes);
     pinner_pin(&pinner, 0, function->instructions.count, NONE);
   } else {
     pins_find_waits(&pinner); // first, while the only boundaries are the loader's
