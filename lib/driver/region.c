@@ -4,7 +4,7 @@
 #include "driver/notes.h"
 #include "groups/sunk.h"
 #include "schedule/balanced.h"
-#include "schedule/polish.h"
+#include "schedule/moves/polish.h"
 #include "verify/order.h"
 
 #include <string.h>

@@ -70,6 +70,19 @@ static void add_content(Arena *arena, Values *values, const Content *content) {
   pressure_add(&values->list.items[values->list.count - 1].size, content->file, 1);
 }
 
+const Word *values_live_above(Arena *arena, const Region *region, uint32_t count) {
+  Word *live = bitset_create(arena, region->cell_count);
+  if (region->live_out)
+    bitset_unite(live, region->live_out, bitset_words(region->cell_count));
+  for (uint32_t node = count; node-- > 0;) {
+    FOR_EACH_CELL (cell, &region->instructions[node], OPERAND_WRITE)
+      bitset_remove(live, cell);
+    FOR_EACH_CELL (cell, &region->instructions[node], OPERAND_READ)
+      bitset_add(live, cell);
+  }
+  return live;
+}
+
 Values values_find(Arena *arena, const Region *region) {
   Arena *scratch = arena_scratch(arena);
   ContentTracker tracker = {.arena = scratch,
@@ -150,10 +163,14 @@ Pressure pressure_track_try(PressureTrack *track, const uint32_t *order, uint32_
       pressure = pressure_sum(pressure, values->list.items[value].size);
     }
   }
-  for (uint32_t i = 0; i < first; i++)
-    peak = pressure_maximum(peak, track->profile[i]);
-  for (uint32_t i = end; i < values->node_count; i++)
-    peak = pressure_maximum(peak, track->profile[i]);
+  return peak;
+}
+
+Pressure pressure_track_peak(const PressureTrack *track) {
+  Pressure peak = track->values->at_entry;
+  for (uint32_t i = 0; i < track->values->node_count; i++)
+    peak = pressure_maximum(peak, i >= track->first && i < track->end ? track->tried_profile[i]
+                                                                      : track->profile[i]);
   return peak;
 }
 

@@ -19,6 +19,10 @@ typedef struct Values {
   Pressure at_entry;
 } Values;
 
+// The cells that are live above the first `count` nodes, if the region's live-out cells are live
+// below those.
+const Word *values_live_above(Arena *arena, const Region *region, uint32_t count);
+
 Values values_find(Arena *arena, const Region *region);
 
 // The pressure just below each position of `order`.
@@ -36,9 +40,11 @@ typedef struct PressureTrack {
 } PressureTrack;
 
 PressureTrack pressure_track_create(Arena *arena, const Values *values, const uint32_t *order);
-// The peak of `order`, which differs from the tracked one from `first` to `end` - 1 at most.
+// The peak of `order` from `first` to `end` - 1. Elsewhere it must be the tracked one.
 Pressure pressure_track_try(PressureTrack *track, const uint32_t *order, uint32_t first,
                             uint32_t end);
+// The peak of all of the order last tried.
+Pressure pressure_track_peak(const PressureTrack *track);
 // Tracks the order last tried, which must still be as it was.
 void pressure_track_accept(PressureTrack *track);
 

@@ -1,7 +1,7 @@
 #include "schedule/balanced.h"
 
 #include "schedule/frugal.h"
-#include "schedule/polish.h"
+#include "schedule/moves/polish.h"
 
 static Dag with_edges(Search *search, EdgeList barriers, EdgeList groups) {
   Dag fenced = dag_extend(search->arena, &search->region->dag, barriers);

@@ -7,6 +7,16 @@ static void make_ready(Frontier *frontier, uint32_t node) {
   frontier->ready[frontier->ready_count++] = node;
 }
 
+// A value's last reader frees it.
+static void credit_last_reader(Frontier *frontier, uint32_t index) {
+  const Value *value = &frontier->values->list.items[index];
+  for (uint32_t i = 0; frontier->readers_left[index] == 1 && i < value->readers.count; i++) {
+    uint32_t reader = value->readers.items[i];
+    if (frontier->waiting[reader] != NONE)
+      frontier->growth[reader] = pressure_difference(frontier->growth[reader], value->size);
+  }
+}
+
 Frontier frontier_create(Arena *arena, const Dag *dag, const Values *values) {
   Frontier frontier = {.dag = dag,
                        .values = values,
@@ -14,14 +24,17 @@ Frontier frontier_create(Arena *arena, const Dag *dag, const Values *values) {
                        .order = NEW(arena, uint32_t, dag->count),
                        .waiting = NEW(arena, uint32_t, dag->count),
                        .slot = NEW(arena, uint32_t, dag->count),
-                       .readers_left = NEW(arena, uint32_t, values->list.count)};
+                       .readers_left = NEW(arena, uint32_t, values->list.count),
+                       .growth = COPY(arena, Pressure, values->born, dag->count)};
   for (uint32_t node = 0; node < dag->count; node++) {
     frontier.waiting[node] = dag->predecessors[node].count;
     if (!frontier.waiting[node])
       make_ready(&frontier, node);
   }
-  for (uint32_t i = 0; i < values->list.count; i++)
+  for (uint32_t i = 0; i < values->list.count; i++) {
     frontier.readers_left[i] = values->list.items[i].readers.count;
+    credit_last_reader(&frontier, i);
+  }
   return frontier;
 }
 
@@ -36,17 +49,6 @@ void frontier_limit(Arena *arena, Frontier *frontier, const uint32_t *reference,
     frontier->room[i] = pressure_difference(limit, frontier->room[i]);
 }
 
-Pressure frontier_growth(const Frontier *frontier, uint32_t node) {
-  const Values *values = frontier->values;
-  Pressure growth = values->born[node];
-  for (uint32_t i = 0; i < values->reads[node].count; i++) {
-    uint32_t value = values->reads[node].items[i];
-    if (frontier->readers_left[value] == 1)
-      growth = pressure_difference(growth, values->list.items[value].size);
-  }
-  return growth;
-}
-
 static Pressure least_room_above(Frontier *frontier, uint32_t position) {
   uint32_t known = frontier->least_known;
   Pressure least = known == frontier->front ? frontier->room_now : frontier->least_room[known - 1];
@@ -59,7 +61,7 @@ static Pressure least_room_above(Frontier *frontier, uint32_t position) {
 bool frontier_allows(Frontier *frontier, uint32_t node) {
   if (!frontier->reference || (uint32_t)frontier->position[node] == frontier->front)
     return true;
-  Pressure growth = frontier_growth(frontier, node);
+  Pressure growth = frontier->growth[node];
   if (!pressure_excess(growth, (Pressure){0}))
     return true;
   Pressure room = least_room_above(frontier, (uint32_t)frontier->position[node]);
@@ -85,7 +87,7 @@ static uint32_t last_reader_above(const Frontier *frontier, const Value *value, 
 static void hoist(Frontier *frontier, uint32_t node) {
   const Values *values = frontier->values;
   uint32_t position = (uint32_t)frontier->position[node];
-  Pressure growth = frontier_growth(frontier, node);
+  Pressure growth = frontier->growth[node];
   frontier->room_now = pressure_difference(frontier->room_now, growth);
   add_room(frontier->room, frontier->front, position, pressure_difference((Pressure){0}, growth));
   for (uint32_t i = 0; position != frontier->front && i < values->reads[node].count; i++) {
@@ -109,8 +111,10 @@ void frontier_take(Frontier *frontier, uint32_t node) {
   frontier->order[frontier->count++] = node;
   if (frontier->reference)
     hoist(frontier, node);
-  for (uint32_t i = 0; i < frontier->values->reads[node].count; i++)
+  for (uint32_t i = 0; i < frontier->values->reads[node].count; i++) {
     frontier->readers_left[frontier->values->reads[node].items[i]]--;
+    credit_last_reader(frontier, frontier->values->reads[node].items[i]);
+  }
   const Neighbours *successors = &frontier->dag->successors[node];
   for (uint32_t i = 0; i < successors->count; i++)
     if (!--frontier->waiting[successors->edges[i].to])

@@ -16,6 +16,7 @@ typedef struct Frontier {
   uint32_t *waiting;      // for each node, its edges from nodes not yet taken; NONE once taken
   uint32_t *slot;         // for each ready node, its index in `ready`
   uint32_t *readers_left; // for each value
+  Pressure *growth;       // for each node, by how much taking it now changes the pressure
 
   // The rest is unused without a limit.
   const uint32_t *reference;
@@ -31,8 +32,6 @@ Frontier frontier_create(Arena *arena, const Dag *dag, const Values *values);
 // `reference` is an order that the graph allows.
 void frontier_limit(Arena *arena, Frontier *frontier, const uint32_t *reference, Pressure limit);
 
-// By how much taking the node now changes the pressure.
-Pressure frontier_growth(const Frontier *frontier, uint32_t node);
 bool frontier_allows(Frontier *frontier, uint32_t node);
 void frontier_take(Frontier *frontier, uint32_t node);
 

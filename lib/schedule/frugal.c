@@ -9,7 +9,7 @@ static uint32_t free_node(const Frontier *frontier, const int32_t *rank) {
     uint32_t node = frontier->ready[i];
     if (best != NONE && rank[node] > rank[best])
       continue;
-    Pressure growth = frontier_growth(frontier, node);
+    Pressure growth = frontier->growth[node];
     if (growth.in[POOL_VECTOR] <= 0 && growth.in[POOL_SGPR] <= 0)
       best = node;
   }

@@ -5,12 +5,6 @@
 #include "schedule/frontier.h"
 #include "schedule/timer.h"
 
-// A candidate's price is its deadline, plus these multiples of the clocks that it would waste.
-typedef struct Penalties {
-  int32_t stall;       // for which the wave stands still
-  int32_t matrix_idle; // for which it keeps a ready matrix instruction from the pipe
-} Penalties;
-
 // Finishes the frontier's order, as it would follow a trip in the order that the timer has loaded.
 const uint32_t *list_schedule(Arena *arena, Timer *timer, Pace pace, Frontier *frontier,
                               const int32_t *deadline, Penalties penalties);

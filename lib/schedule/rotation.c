@@ -2,7 +2,7 @@
 
 #include "dag/derive.h"
 #include "dag/effects.h"
-#include "schedule/polish.h"
+#include "schedule/moves/polish.h"
 
 // A physical register would have to stay live from one block into another.
 static bool names_only_virtual(const Instruction *instruction) {
@@ -21,24 +21,12 @@ static const bool *find_deferrable(Arena *arena, const Region *region) {
     const Instruction *instruction = &region->instructions[node];
     Effects effects = effects_of(region->wait_encoding, instruction);
     deferrable[node] = names_only_virtual(instruction) && !effects.pinned && !effects.ordered &&
-                       !effects.waits && !(effects.counters & region->counted_waits);
+                       !(effects.counters & region->counted_waits);
     Neighbours successors = region->dag.successors[node];
     for (uint32_t i = 0; i < successors.count; i++)
       deferrable[node] &= deferrable[successors.edges[i].to];
   }
   return deferrable;
-}
-
-static const Word *live_at_cut(Arena *arena, const Rotated *rotated) {
-  const Region *region = rotated->region;
-  Word *live = COPY(arena, Word, region->live_out, bitset_words(region->cell_count));
-  for (uint32_t node = rotated->deferred; node-- > 0;) {
-    FOR_EACH_CELL (cell, &region->instructions[node], OPERAND_WRITE)
-      bitset_remove(live, cell);
-    FOR_EACH_CELL (cell, &region->instructions[node], OPERAND_READ)
-      bitset_add(live, cell);
-  }
-  return live;
 }
 
 // Each part keeps its edges. The host's facts hold within one trip, so the edges between the parts
@@ -81,7 +69,7 @@ static Rotated rotate(Arena *arena, const Region *old, const uint32_t *order,
   rotated.region->instructions = instructions;
   rotated.region->hints = (HintList){0};
   rotated.region->host_order = NULL;
-  rotated.region->live_out = live_at_cut(arena, &rotated);
+  rotated.region->live_out = values_live_above(arena, rotated.region, rotated.deferred);
   link_parts(arena, old, &rotated);
   return rotated;
 }
@@ -216,7 +204,15 @@ Candidate rotation_sketch(Search *search, const Rotated *rotated, Cut cut, uint6
   Dag held = hold_products(arena, rotated, find_gate(rotated, cut, waits),
                            cut.is_staged ? NONE : 2 * covering_products(rotated->region));
   const int32_t *rank = cut.is_staged ? waits : NEW(arena, int32_t, held.count);
-  return search_improve(search, &held, search_judge(search, dag_sort(arena, &held, rank)), work);
+  Candidate outlined =
+      search_improve(search, &held, search_judge(search, dag_sort(arena, &held, rank)),
+                     work / heuristics.held_share);
+  return search_improve(search, &rotated->region->dag, outlined, work / heuristics.cut_share);
+}
+
+Candidate rotation_finish(Search *search, Candidate sketched, uint64_t work) {
+  return search_pick(search, search_and_polish(search, &search->region->dag, sketched,
+                                               work * heuristics.rotated_percent / 100));
 }
 
 bool rotation_is_promising(const Candidate *sketched, const Candidate *unrotated) {
@@ -239,7 +235,7 @@ Rotated rotation_search(Arena *arena, const Region *region, const Machine *machi
     if (pressure_excess(carried, search_usable(region->occupancy_limit)) > unrotated.excess)
       continue;
     Search *search = search_create(scratch, tried.region, machine);
-    Candidate found = rotation_sketch(search, &tried, *cut, work / heuristics.cut_share);
+    Candidate found = rotation_sketch(search, &tried, *cut, work);
     if (!leader || candidate_beats(&found, &best)) {
       leader = search;
       best = found;
@@ -247,7 +243,7 @@ Rotated rotation_search(Arena *arena, const Region *region, const Machine *machi
     }
   }
   if (leader && rotation_is_promising(&best, &unrotated))
-    best = search_pick(leader, search_and_polish(leader, &leader->region->dag, best, work));
+    best = rotation_finish(leader, best, work);
   Rotated rotated = {0};
   if (leader && candidate_beats(&best, &unrotated)) {
     rotated = rotate(arena, region, order, deferrable, chosen);

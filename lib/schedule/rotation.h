@@ -30,8 +30,9 @@ typedef LIST(Cut) CutList;
 
 CutList rotation_cuts(Arena *arena, const Region *region, const uint32_t *order,
                       const bool *deferrable);
-// A short search of the rotated loop.
+// A short search of the rotated loop. Both searches take their share of `work`.
 Candidate rotation_sketch(Search *search, const Rotated *rotated, Cut cut, uint64_t work);
+Candidate rotation_finish(Search *search, Candidate sketched, uint64_t work);
 // Polishing seldom makes up for more.
 bool rotation_is_promising(const Candidate *sketched, const Candidate *unrotated);
 

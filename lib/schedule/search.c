@@ -30,7 +30,7 @@ Search *search_create(Arena *arena, const Region *region, const Machine *machine
                      .limited = region->occupancy_limit.in[POOL_VECTOR] > 0,
                      .limit = search_usable(region->occupancy_limit)};
   for (Pace pace = 0; pace < PACE_COUNT; pace++)
-    search->floor += (int64_t)heuristics.paces[pace].weight * timer_floor(&search->timer, pace);
+    search->floor += (int64_t)heuristics.paces[pace].weight * search->timer.floors[pace];
   return search;
 }
 
@@ -42,8 +42,10 @@ static Pressure peak_of(const Search *search, const uint32_t *order) {
 }
 
 static Candidate untimed(const Search *search, const uint32_t *order, Pressure peak) {
-  return (Candidate){
-      order, peak, search->limited ? pressure_excess(peak, search->limit) : 0, {0}, 0};
+  return (Candidate){.order = order,
+                     .peak = peak,
+                     .excess = search->limited ? pressure_excess(peak, search->limit) : 0,
+                     .is_shared = search->timer.waves > 1};
 }
 
 static Candidate weigh(const Search *search, const uint32_t *order) {
@@ -70,11 +72,18 @@ int64_t candidate_clocks(const Candidate *candidate) {
   return weighted;
 }
 
+// How several waves fall into step can turn on one slot, which the compiler may yet move. What a
+// lone wave gains holds however they do.
+static int64_t cost_of(const Candidate *candidate) {
+  return candidate_clocks(candidate) +
+         (candidate->is_shared ? (int64_t)heuristics.lone_weight * candidate->alone : 0);
+}
+
 bool candidate_beats(const Candidate *candidate, const Candidate *rival) {
   if (candidate->excess != rival->excess)
     return candidate->excess < rival->excess;
-  if (candidate_clocks(candidate) != candidate_clocks(rival))
-    return candidate_clocks(candidate) < candidate_clocks(rival);
+  if (cost_of(candidate) != cost_of(rival))
+    return cost_of(candidate) < cost_of(rival);
   return candidate->peak.in[POOL_VECTOR] < rival->peak.in[POOL_VECTOR];
 }
 
@@ -124,23 +133,15 @@ const uint32_t *search_leanest(Search *search, const Dag *dag, const uint32_t *g
   return candidate_beats(&frugal, &plain) ? frugal.order : plain.order;
 }
 
-// How one round builds its order.
-typedef struct Round {
-  Pace pace;
-  Penalties penalties;
-  int32_t lead_percent; // of a load's latency, that it should have before the region ends
-  uint32_t shuffle;     // positions by which a node's rank may be moved
-  bool from_leanest;
-} Round;
-
 static Round draw_round(Search *search, uint32_t number) {
-  const int32_t *penalties = heuristics.penalties;
   Random *random = &search->random;
-  if (number < heuristics.fixed_rounds)
-    return (Round){number % 2, {penalties[0], penalties[0]}, 100, 0, number < 2};
-  Round round = {.pace = random_below(random, PACE_COUNT + 1) % PACE_COUNT};
-  round.penalties.stall = penalties[random_below(random, COUNT_OF(heuristics.penalties))];
-  round.penalties.matrix_idle = penalties[random_below(random, COUNT_OF(heuristics.penalties))];
+  if (number < COUNT_OF(heuristics.first_rounds))
+    return heuristics.first_rounds[number];
+  Round round = {.pace = random_below(random, heuristics.slow_one_in) ? PACE_USUAL : PACE_SLOW};
+  round.penalties.stall =
+      heuristics.stall_penalties[random_below(random, COUNT_OF(heuristics.stall_penalties))];
+  round.penalties.matrix_idle =
+      heuristics.idle_penalties[random_below(random, COUNT_OF(heuristics.idle_penalties))];
   round.lead_percent =
       heuristics.lead_step_percent * (int32_t)random_below(random, heuristics.lead_steps);
   round.shuffle = random_below(random, 2) ? 1U << random_below(random, heuristics.shuffle_bits) : 0;

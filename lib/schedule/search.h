@@ -11,7 +11,8 @@ typedef struct Candidate {
   Pressure peak;
   int32_t excess; // registers above the search's limit
   int32_t clocks[PACE_COUNT];
-  int32_t alone; // the usual clocks of a wave that has its SIMD to itself
+  int32_t alone;  // the usual clocks of a wave that has its SIMD to itself
+  bool is_shared; // the other clocks are those of several waves
 } Candidate;
 
 typedef struct Search {

@@ -15,6 +15,8 @@ Timer timer_create(Arena *arena, const Region *region, const Machine *machine) {
   timer.estimator = estimator_create(arena, paced, PACE_COUNT, region->opcodes, region->cell_count,
                                      &path, region->count, trip_launch(machine, region).launch);
   timer.waves = estimator_waves(timer.estimator);
+  for (Pace pace = 0; pace < PACE_COUNT; pace++)
+    timer.floors[pace] = estimator_floor(timer.estimator, pace);
   return timer;
 }
 
@@ -54,13 +56,12 @@ int32_t timer_run_alone(Timer *timer, Pace pace) {
                                        : model_drained_clock(timer->stepping);
 }
 
+// Over a few trips the waves can draw on what the queues hold, and a search would seek that out.
 int32_t timer_run(Timer *timer, Pace pace) {
-  return timer->waves > 1 ? estimator_run(timer->estimator, pace, timer->waves)
-                          : timer_run_alone(timer, pace);
-}
-
-int32_t timer_floor(const Timer *timer, Pace pace) {
-  return timer->estimator ? estimator_floor(timer->estimator, pace) : 0;
+  if (timer->waves == 1)
+    return timer_run_alone(timer, pace);
+  int32_t clocks = estimator_run(timer->estimator, pace, timer->waves);
+  return MAXIMUM(clocks, timer->floors[pace]);
 }
 
 uint64_t timer_work(const Timer *timer) {

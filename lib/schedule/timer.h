@@ -8,8 +8,9 @@
 
 typedef struct Timer {
   View views[PACE_COUNT];
-  Estimator *estimator; // NULL on a machine without waves
-  uint32_t waves;       // that share the SIMD in a run
+  Estimator *estimator;       // NULL on a machine without waves
+  uint32_t waves;             // that share the SIMD in a run
+  int32_t floors[PACE_COUNT]; // no order takes them fewer clocks
   const uint32_t *order;
   Model *stepping;
   uint64_t work;
@@ -23,8 +24,6 @@ void timer_load(Timer *timer, const uint32_t *order);
 // without.
 int32_t timer_run(Timer *timer, Pace pace);
 int32_t timer_run_alone(Timer *timer, Pace pace);
-// No order takes fewer clocks.
-int32_t timer_floor(const Timer *timer, Pace pace);
 // All that it has done so far, in the units of Heuristics.
 uint64_t timer_work(const Timer *timer);
 

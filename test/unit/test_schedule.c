@@ -4,9 +4,12 @@
 #include "analysis/trip.h"
 #include "dag/text.h"
 #include "driver/region.h"
+#include "machine/estimate/window.h"
 #include "schedule/frontier.h"
 #include "schedule/frugal.h"
-#include "schedule/polish.h"
+#include "schedule/moves/move.h"
+#include "schedule/moves/polish.h"
+#include "schedule/moves/sweep.h"
 #include "support/text.h"
 #include "verify/order.h"
 
@@ -56,7 +59,8 @@ static void tracked_pressure_equals_a_fresh_count(void **state) {
       for (uint32_t i = first; i < end; i++)
         rank[order[i]] = (int32_t)(first + random_below(&random, end - first));
       const uint32_t *moved = dag_sort(*state, &region->dag, rank);
-      Pressure tracked = pressure_track_try(&track, moved, first, end);
+      pressure_track_try(&track, moved, first, end);
+      Pressure tracked = pressure_track_peak(&track);
       Pressure counted = pressure_peak(*state, &values, moved);
       assert_memory_equal(&tracked, &counted, sizeof counted);
       if (random_below(&random, 2)) {
@@ -97,18 +101,95 @@ static void a_search_keeps_to_its_work(void **state) {
     search->floor = 0;
     Candidate start = search_judge(search, order_identity(*state, search->region->count));
     search_and_polish(search, &search->region->dag, start, WORK);
-    assert_in_range(search_work(search), WORK, WORK + WORK / 4);
+    uint64_t given = (uint64_t)WORK * (waves > 4 ? heuristics.shared_factor : 1);
+    assert_in_range(search_work(search), given, given + given / 4);
   }
 }
 
 static void a_search_stops_at_the_busiest_unit(void **state) {
-  Search *search = loop_search(*state, &(Random){8}, 8);
+  Search *search = loop_search(*state, &(Random){8}, 4);
   Candidate start = search_judge(search, order_identity(*state, search->region->count));
   assert_in_range(search->floor, 1, candidate_clocks(&start));
   search->floor = candidate_clocks(&start);
   uint64_t before = search_work(search);
   search_and_polish(search, &search->region->dag, start, UINT32_MAX);
   assert_int_equal(search_work(search), before);
+}
+
+static void several_waves_are_never_timed_below_their_work(void **state) {
+  Random random = {9};
+  uint32_t raised = 0;
+  for (int trial = 0; trial < 40; trial++) {
+    Search *search = loop_search(*state, &random, 8);
+    Candidate judged = search_judge(search, random_order(*state, &random, &search->region->dag));
+    for (Pace pace = 0; pace < PACE_COUNT; pace++) {
+      assert_true(judged.clocks[pace] >= search->timer.floors[pace]);
+      raised += estimator_run(search->timer.estimator, pace, 2) < judged.clocks[pace];
+    }
+  }
+  assert_true(raised > 0);
+}
+
+static void a_lone_wave_decides_between_orders_that_tie_for_several(void **state) {
+  (void)state;
+  Candidate quick = {.clocks = {2048, 3072, 2048}, .alone = 1100, .is_shared = true}, slow = quick;
+  slow.alone = 1200;
+  quick.peak.in[POOL_VECTOR] = 8;
+  assert_true(candidate_beats(&quick, &slow));
+  assert_false(candidate_beats(&slow, &quick));
+}
+
+static int64_t window_delay(Window *window, const uint32_t *order, uint32_t horizon) {
+  window_load(window, order, horizon);
+  return window_run(window, PACE_USUAL, 0).clocks;
+}
+
+// Among random orders most accesses are late, which is the hardest case for the slack.
+static void a_window_foresees_what_a_move_does_to_the_trip(void **state) {
+  Random random = {10};
+  uint32_t losses = 0, foreseen = 0, false_alarms = 0;
+  for (int trial = 0; trial < 600; trial++) {
+    Search *search = loop_search(*state, &random, 4);
+    const Dag *dag = &search->region->dag;
+    Mover mover = mover_create(*state, dag, &search->values, random_order(*state, &random, dag));
+    mover.low = random_below(&random, dag->count - 16);
+    mover.high = mover.low + 16;
+    if (!mover_try(&mover, mover.low + random_below(&random, 8), 1, 1 + random_below(&random, 8)))
+      continue;
+    assert_true(dag_allows(*state, dag, mover.moved));
+    int32_t after = search_judge(search, mover.moved).alone;
+    int32_t before = search_judge(search, mover.order).alone;
+    Window *window = window_open(*state, search->timer.estimator);
+    window_advance(window, mover.order, mover.low);
+    assert_int_equal(window_delay(window, mover.order, mover.high + 12), 0);
+    int64_t delay = window_delay(window, mover.moved, mover.high + 12);
+    assert_int_equal(window_delay(window, mover.order, mover.high + 12), 0);
+    losses += after > before;
+    foreseen += after > before && delay > 0;
+    false_alarms += after < before && delay > 0;
+  }
+  assert_true(losses > 30);
+  assert_true(10 * foreseen >= 9 * losses);
+  assert_true(4 * false_alarms <= losses);
+}
+
+static void a_sweep_gains_within_the_graph_and_the_registers(void **state) {
+  Random random = {11};
+  for (int trial = 0; trial < 20; trial++) {
+    Search *search = loop_search(*state, &random, 4);
+    const Dag *dag = &search->region->dag;
+    Candidate start = search_judge(search, random_order(*state, &random, dag));
+    search->limited = true;
+    search->limit = start.peak;
+    search->floor = 0;
+    assert_true(sweep_applies(search));
+    Candidate best = sweep(search, dag, start, 100000);
+    assert_true(dag_allows(*state, dag, best.order));
+    Candidate judged = search_judge(search, best.order);
+    assert_int_equal(judged.excess, 0);
+    assert_int_equal(candidate_clocks(&judged), candidate_clocks(&best));
+    assert_true(candidate_clocks(&best) < candidate_clocks(&start));
+  }
 }
 
 static void no_allowed_pick_passes_the_limit(void **state) {
@@ -236,6 +317,10 @@ int main(void) {
       ARENA_TEST(the_estimate_is_near_the_whole_cu),
       ARENA_TEST(a_search_keeps_to_its_work),
       ARENA_TEST(a_search_stops_at_the_busiest_unit),
+      ARENA_TEST(several_waves_are_never_timed_below_their_work),
+      ARENA_TEST(a_lone_wave_decides_between_orders_that_tie_for_several),
+      ARENA_TEST(a_window_foresees_what_a_move_does_to_the_trip),
+      ARENA_TEST(a_sweep_gains_within_the_graph_and_the_registers),
       ARENA_TEST(no_allowed_pick_passes_the_limit),
       ARENA_TEST(every_strategy_and_solver_gives_a_right_order),
       ARENA_TEST(auto_is_never_slower),

@@ -2,10 +2,13 @@
 // orders seldom meet, and a tighter order does.
 #include "driver/compiler/phase.h"
 
-#include "driver/compiler/final/banks.h"
+#include "driver/compiler/final/shadows.h"
+#include "driver/compiler/final/vgpr_msb.h"
 #include "isa/operands.h"
 #include "isa/padding.h"
 #include "isa/print.h"
+#include "machine/gpu.h"
+#include "registers/usage.h"
 
 // What is put above a bundle can leave something else short, so the code is read again.
 enum { MOST_ROUNDS = 4 };
@@ -77,39 +80,58 @@ static void note_fences(void *context) {
   arena_destroy(scratch);
 }
 
-static MendList find_lost_waits(const Compile *compile, Arena *arena, const Function *function) {
-  return fences_mend(arena, compile->request.machine->wait_encoding, function, compile->fences,
-                     compile->calls->recall_ids(compile->host, arena));
-}
-
-static MendList find_bank_faults(const Compile *compile, Arena *arena, const Function *function) {
-  (void)compile;
-  return banks_mend(arena, function);
-}
-
 // Returns the number of places.
-static uint32_t mend_once(const Compile *compile,
-                          MendList (*find)(const Compile *, Arena *, const Function *)) {
-  Arena *scratch = arena_scratch(compile->arena);
-  const Function *function = phase_snapshot(compile, scratch);
-  MendList mends = find(compile, scratch, function);
+static uint32_t apply(const Compile *compile, Arena *arena, const Function *function,
+                      MendList mends) {
   EditScript script = {0};
   for (uint32_t i = 0; i < mends.count; i++)
-    add_mend(scratch, compile->request.machine, function, mends.items[i], &script.replacements);
+    add_mend(arena, compile->request.machine, function, mends.items[i], &script.replacements);
   compile->calls->apply(compile->host, &script);
-  arena_destroy(scratch);
   return mends.count;
+}
+
+static uint32_t restore_fences(const Compile *compile, Arena *arena) {
+  const Function *function = phase_snapshot(compile, arena);
+  return apply(compile, arena, function,
+               fences_mend(arena, compile->request.machine->wait_encoding, function,
+                           compile->fences, compile->calls->recall_ids(compile->host, arena)));
+}
+
+// Where waves share a SIMD, another one's MFMA fills the gap.
+static void lift_waits(const Compile *compile, Arena *arena) {
+  const Machine *machine = compile->request.machine;
+  const Function *function = phase_snapshot(compile, arena);
+  if (phase_launch(compile, function, usage_allocated(function)).launch.waves <=
+      gpu_figures(machine)->simds_per_cu)
+    compile->calls->apply(
+        compile->host, &(EditScript){.replacements = shadows_lift_waits(arena, machine, function)});
+}
+
+static void note_additions(Compile *compile, uint32_t waits, uint32_t nops) {
+  const char *added[2] = {"", ""};
+  for (int i = 0; i < 2; i++) {
+    uint32_t places = i ? nops : waits;
+    if (places)
+      added[i] = arena_format(compile->arena, "%s in %u place%s", i ? "nops" : "a wait", places,
+                              places == 1 ? "" : "s");
+  }
+  if (waits || nops)
+    phase_note(compile, "after LLVM's own waits and nops, iglp added %s%s%s", added[0],
+               waits && nops ? " and " : "", added[1]);
 }
 
 static void mend(void *context) {
   Compile *compile = context;
-  uint32_t waits = compile->fences ? mend_once(compile, find_lost_waits) : 0, nops = 0;
+  Arena *scratch = arena_scratch(compile->arena);
+  uint32_t waits = compile->fences ? restore_fences(compile, scratch) : 0, nops = 0;
+  if (compile->request.choice == CHOICE_AUTO && compile->settles)
+    lift_waits(compile, scratch);
   bool lacks = true, warned = false;
   for (int round = 0; lacks && round < MOST_ROUNDS; round++) {
-    Arena *scratch = arena_scratch(compile->arena);
+    arena_destroy(scratch);
+    scratch = arena_scratch(compile->arena);
     const Function *function = phase_snapshot(compile, scratch);
     MendList mends = mend_find(scratch, compile->request.machine, function, assemble, compile);
-    EditScript script = {0};
     for (const Mend *one = mends.items; one < mends.items + mends.count; one++) {
       if (one->asm_load && !warned)
         warn_of_early_read(compile, one);
@@ -117,19 +139,15 @@ static void mend(void *context) {
       waits +=
           one->needs.wait.counters || one->needs.dependency_counters || one->needs.translations;
       nops += one->needs.wait_states || one->needs.vector_gaps;
-      add_mend(scratch, compile->request.machine, function, *one, &script.replacements);
     }
-    compile->calls->apply(compile->host, &script);
-    lacks = mends.count;
-    arena_destroy(scratch);
+    lacks = apply(compile, scratch, function, mends);
   }
-  if (compile->request.machine->architecture == ARCHITECTURE_GFX1250)
-    nops += mend_once(compile, find_bank_faults);
-  if (waits || nops)
-    phase_note(compile,
-               "after LLVM's own waits and nops, iglp added a wait in %u place%s and nops "
-               "in %u",
-               waits, waits == 1 ? "" : "s", nops);
+  if (compile->request.machine->architecture == ARCHITECTURE_GFX1250) {
+    const Function *function = phase_snapshot(compile, scratch);
+    nops += apply(compile, scratch, function, vgpr_msb_mend(scratch, function));
+  }
+  arena_destroy(scratch);
+  note_additions(compile, waits, nops);
   if (lacks)
     diagnose(&compile->diagnostics, compile->request.strict ? SEVERITY_ERROR : SEVERITY_WARNING,
              (Location){0},

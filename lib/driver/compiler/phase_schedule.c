@@ -101,9 +101,14 @@ static Ruling give_up(const Compile *compile, Harm harm, const char *effect) {
                   arena_format(compile->arena, "in a trial, iglp's order %s", effect)};
 }
 
+static int32_t registers_to_give_up(const Footprint *ours, const Footprint *theirs) {
+  int32_t spilled = ((int32_t)ours->scratch_bytes - (int32_t)theirs->scratch_bytes) / 4;
+  return MAXIMUM(heuristics.margin_step, MINIMUM(spilled, heuristics.longest_margin_step));
+}
+
 // The first proposal went by an estimate of the compiler's waves, and the next goes by their
 // number.
-static Ruling retry(Scheduling *scheduling, Harm harm, const char *effect) {
+static Ruling retry(Scheduling *scheduling, const Footprint *ours, Harm harm, const char *effect) {
   if (scheduling->proposals == heuristics.most_proposals)
     return give_up(scheduling->compile, harm, effect);
   const Machine *machine = scheduling->compile->request.machine;
@@ -113,7 +118,7 @@ static Ruling retry(Scheduling *scheduling, Harm harm, const char *effect) {
   Pressure limit =
       pressure_minimum(draft->spill_limit, machine_register_limit(machine, budget->waves));
   if (harm != HARM_FAILURE && !pressure_excess(draft->occupancy_limit, limit))
-    budget->margin += heuristics.margin_step;
+    budget->margin += registers_to_give_up(ours, scheduling->rival.footprint);
   budget->edits &= harm != HARM_FAILURE && scheduling->proposals + 1 < heuristics.most_proposals;
   if (!scheduling->first_harm)
     scheduling->first_harm = effect;
@@ -156,28 +161,31 @@ static Ruling verify_harmless(Scheduling *scheduling, const Proposal *proposal) 
     return give_up(compile, HARM_FAILURE, "does not compile");
   Harm harm = footprint_harm(machine, ours, rival->footprint);
   if (!ours || harm > tolerated)
-    return retry(scheduling, harm,
+    return retry(scheduling, ours, harm,
                  footprint_describe_harm(compile->arena, machine, ours, rival->footprint));
   if (tolerated == HARM_NONE && rival_is_quicker(rival, ours))
     return give_up(compile, HARM_SCRATCH,
                    arena_format(compile->arena,
-                                "takes %u modelled clocks with its spills, against %u",
+                                "takes a SIMD %u modelled clocks with its spills, against %u",
                                 ours->clocks, rival->footprint->clocks));
   return commit;
 }
 
-// Rotation is the first thing to give up, and does not count as one of the proposals.
+// Rotation is the first thing to give up, and does not count as one of the proposals. A lone wave
+// gains the most by it, and has registers to give, so there it gets a second try.
 static Ruling verify_rotated(Scheduling *scheduling, const Proposal *proposal) {
   const Scheduling before = *scheduling;
   Ruling ruling = verify_harmless(scheduling, proposal);
   if (ruling.decision == DECISION_COMMIT || scheduling->rival.inside)
     return ruling;
   scheduling->budget = before.budget;
-  scheduling->budget.rotates = false;
+  scheduling->budget.rotates = before.draft->waves == 1 && !before.budget.rotation_margin;
+  scheduling->budget.rotation_margin = heuristics.longest_margin_step;
   scheduling->first_harm = before.first_harm;
   scheduling->proposals--;
-  phase_note(scheduling->compile,
-             "no loop is rotated: a trial of that showed scratch or a lost wave");
+  if (!scheduling->budget.rotates)
+    phase_note(scheduling->compile,
+               "no loop is rotated: a trial of that showed scratch or a lost wave");
   return (Ruling){.decision = DECISION_RETRY};
 }
 

@@ -282,3 +282,19 @@ void needs_take_trip(NeedFinder *finder, const uint32_t *order, uint32_t count, 
     take(&local, i < count ? order[i] : i, &trip[i]);
   *finder = local;
 }
+
+void needs_try(const NeedFinder *finder, const uint32_t *nodes, uint32_t count, Placed *placed,
+               uint32_t *saved) {
+  NeedFinder local = *finder;
+  uint32_t *next = saved;
+  for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t left = local.requirements[nodes[i]].counters; left; left &= left - 1)
+      *next++ = local.number[nodes[i] * COUNTER_COUNT + (uint32_t)__builtin_ctz(left)];
+    take(&local, nodes[i], &placed[i]);
+  }
+  for (uint32_t i = 0; i < count; i++) {
+    local.behind[nodes[i]] = 0;
+    for (uint32_t left = local.requirements[nodes[i]].counters; left; left &= left - 1)
+      local.number[nodes[i] * COUNTER_COUNT + (uint32_t)__builtin_ctz(left)] = *saved++;
+  }
+}

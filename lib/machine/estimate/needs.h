@@ -60,5 +60,9 @@ Placed needs_peek(const NeedFinder *finder, uint32_t node);
 Placed needs_take(NeedFinder *finder, uint32_t node);
 // Takes one trip: `count` nodes in `order`, and then the others as they stand.
 void needs_take_trip(NeedFinder *finder, const uint32_t *order, uint32_t count, Placed *trip);
+// Places `count` nodes as if they came next, and leaves the finder as it is. `saved` has room for
+// COUNTER_COUNT numbers a node. None of them may have been among the latest that it took.
+void needs_try(const NeedFinder *finder, const uint32_t *nodes, uint32_t count, Placed *placed,
+               uint32_t *saved);
 
 #endif

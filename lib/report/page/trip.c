@@ -2,20 +2,6 @@
 
 #include "registers/pressure.h"
 
-// The trip ends where the region starts, so the same cells are live there.
-static const Word *live_at_start(Arena *arena, const Region *region) {
-  Word *live = bitset_create(arena, region->cell_count);
-  if (region->live_out)
-    bitset_unite(live, region->live_out, bitset_words(region->cell_count));
-  for (uint32_t i = region->count; i-- > 0;) {
-    FOR_EACH_CELL (cell, &region->instructions[i], OPERAND_WRITE)
-      bitset_remove(live, cell);
-    FOR_EACH_CELL (cell, &region->instructions[i], OPERAND_READ)
-      bitset_add(live, cell);
-  }
-  return live;
-}
-
 // Registers that the whole trip never names add the same everywhere. The region's own figure at its
 // end has them.
 int32_t *trip_registers(Arena *arena, const Scene *scene, const Track *track) {
@@ -30,10 +16,11 @@ int32_t *trip_registers(Arena *arena, const Scene *scene, const Track *track) {
   Instruction *code = NEW(scratch, Instruction, count);
   for (uint32_t i = 0; i < count; i++)
     code[i] = *scene_instruction(scene, i);
+  // The trip ends where the region starts, so the same cells are live there.
   Region trip = {.instructions = code,
                  .count = count,
                  .cell_count = region->cell_count,
-                 .live_out = live_at_start(scratch, region)};
+                 .live_out = values_live_above(scratch, region, region->count)};
   Values values = values_find(scratch, &trip);
   const Pressure *profile = pressure_profile(scratch, &values, order_identity(scratch, count));
   int32_t unnamed = registers[region->count - 1] - profile[region->count - 1].in[POOL_VECTOR];

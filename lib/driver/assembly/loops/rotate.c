@@ -13,7 +13,6 @@
 #include "program/declarations.h"
 #include "registers/lanes.h"
 #include "registers/usage.h"
-#include "schedule/polish.h"
 #include "schedule/rotation.h"
 #include "verify/order.h"
 
@@ -165,8 +164,7 @@ static bool try_cut(Rotator *rotator, const bool *deferrable, Cut cut) {
   if (!rotated.region)
     return true;
   variant.search = search_create(arena, rotated.region, rotator->rewriter->request->machine);
-  variant.best =
-      rotation_sketch(variant.search, &rotated, cut, rotator->work / heuristics.cut_share);
+  variant.best = rotation_sketch(variant.search, &rotated, cut, rotator->work);
   if (!rotator->leader.search || candidate_beats(&variant.best, &rotator->leader.best))
     rotator->leader = variant;
   return true;
@@ -227,8 +225,7 @@ static int32_t realise(Rotator *rotator, Peel *peel) {
   Rewriter *rewriter = leader->peeled ? &leader->peeled->rewriter : rotator->rewriter;
   const Span *span = leader->peeled ? &leader->peeled->span : rotator->span;
   const Region *region = leader->trip.region;
-  leader->best = search_pick(
-      leader->search, search_and_polish(leader->search, &region->dag, leader->best, rotator->work));
+  leader->best = rotation_finish(leader->search, leader->best, rotator->work);
   restore_input(rotator);
   *peel = (Peel){.block = span->block};
   if (verify_order(rotator->arena, region, leader->best.order) ||
@@ -293,9 +290,9 @@ void rotate_span(Rewriter *rewriter, const Span *span, const Stripped *stripped,
   if (!region->in_loop || gains_are_exhausted(rewriter->scratch, machine, region, enough))
     return;
   Arena *arena = arena_scratch(rewriter->arena); // the script and the result keep it
-  Rotator rotator = {
-      arena, rewriter, span, reorder(arena, stripped, region->instructions, result->order),
-      .work = region_work(region, rewriter->request, true) / heuristics.rotation_share};
+  Rotator rotator = {arena, rewriter, span,
+                     reorder(arena, stripped, region->instructions, result->order),
+                     .work = region_work(region, rewriter->request, true)};
   Block *block = &rewriter->current.blocks.items[span->block], unrotated = *block;
   const char *hindrance = find_webs(&rotator);
   if (hindrance)

@@ -1,6 +1,7 @@
 #include "driver/compiler/draft/agprs.h"
 
 #include "registers/accumulators.h"
+#include "registers/allocation.h"
 #include "schedule/search.h"
 
 typedef struct Relief {
@@ -67,8 +68,16 @@ static void move_to_agprs(Relief *relief) {
              edits.to_agprs.count);
 }
 
-static bool crowds_vgprs(const Draft *draft) {
-  Pressure peak = liveness_peak(draft->arena, &draft->surroundings.liveness);
+// Where even the AGPRs are nearly full, the allocator has no room left for its gaps.
+static void suggest_places(Relief *relief) {
+  read_function(relief);
+  const uint32_t *places = allocation_find(relief->arena, &relief->surroundings.liveness,
+                                           (uint32_t)relief->spill_limit.in[POOL_VGPR], 2);
+  if (places)
+    relief->compile->calls->suggest_vgprs(relief->compile->host, places);
+}
+
+static bool crowds_vgprs(const Draft *draft, Pressure peak) {
   // With one wave a SIMD the AGPRs are free, so the VGPRs are not even filled to the brim.
   bool alone = draft->occupancy_limit.in[POOL_VECTOR] > draft->spill_limit.in[POOL_VGPR];
   Pressure room = alone ? search_usable(draft->spill_limit) : draft->spill_limit;
@@ -76,10 +85,15 @@ static bool crowds_vgprs(const Draft *draft) {
 }
 
 void agprs_relieve(const Draft *draft) {
-  if (!draft->has_agprs || !crowds_vgprs(draft))
+  if (!draft->has_agprs)
+    return;
+  Pressure peak = liveness_peak(draft->arena, &draft->surroundings.liveness);
+  if (!crowds_vgprs(draft, peak))
     return;
   Relief relief = {draft->compile, arena_scratch(draft->arena), draft->spill_limit, NULL, {0}};
   read_function(&relief);
   move_to_agprs(&relief);
+  if (100 * peak.in[POOL_VECTOR] > heuristics.full_percent * draft->spill_limit.in[POOL_VECTOR])
+    suggest_places(&relief);
   arena_destroy(relief.arena);
 }

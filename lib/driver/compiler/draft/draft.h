@@ -13,6 +13,7 @@ typedef struct Budget {
   bool edits;     // it may join chains, and move values to AGPRs
   bool tight;     // the compiler's orders are for fewer waves, so any region may have to give way
   bool rotates;
+  int32_t rotation_margin; // vector registers that a rotation must leave free besides
 } Budget;
 
 // A run of the whole CU on the tasks of one loop, each in one of these orders.

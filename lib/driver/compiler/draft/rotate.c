@@ -93,6 +93,17 @@ static void adopt(Draft *draft, uint32_t index, const Rotated *rotated, int32_t 
                  COPY(arena, const uint32_t *, &result->order, 1), after});
 }
 
+// The peeled trip and the values that cross the back edge make the allocator's task harder. With
+// AGPRs, iglp does not pack the registers itself. A loop that is that full already keeps its own.
+static int32_t margin_for(const RegionResult *result) {
+  const Region *region = result->region;
+  if (region->occupancy_limit.in[POOL_VECTOR] <= region->spill_limit.in[POOL_VGPR])
+    return 0;
+  int32_t spare = search_usable(region->occupancy_limit).in[POOL_VECTOR] -
+                  result->after.pressure.in[POOL_VECTOR];
+  return MAXIMUM(heuristics.margin_step, MINIMUM(spare, heuristics.rotation_margin));
+}
+
 static void rotate_loop(Draft *draft, uint32_t index) {
   Arena *arena = draft->arena;
   Proposal *proposal = draft->proposal;
@@ -104,13 +115,10 @@ static void rotate_loop(Draft *draft, uint32_t index) {
   if (gains_are_exhausted(arena, machine, task.region, enough))
     return;
   Region lean = *task.region;
-  // The peeled trip and the values that cross the back edge make the allocator's task harder. With
-  // AGPRs, iglp does not pack the registers itself.
-  if (lean.occupancy_limit.in[POOL_VECTOR] > lean.spill_limit.in[POOL_VGPR])
-    lean.occupancy_limit.in[POOL_VECTOR] -= heuristics.margin_step;
+  lean.occupancy_limit.in[POOL_VECTOR] -=
+      margin_for(&proposal->results.items[index]) + draft->budget.rotation_margin;
   Rotated rotated = rotation_search(arena, &lean, machine, order,
-                                    region_work(task.region, proposal->request, true) /
-                                        heuristics.rotation_share);
+                                    region_work(task.region, proposal->request, true));
   if (!rotated.region)
     return;
   int32_t after = trip_clocks_on_cu(arena, machine, rotated.region, rotated.best.order);

@@ -1,6 +1,6 @@
 // Small changes to a finished order, most of them where it stalls.
-#ifndef IGLP_SCHEDULE_POLISH_H
-#define IGLP_SCHEDULE_POLISH_H
+#ifndef IGLP_SCHEDULE_MOVES_POLISH_H
+#define IGLP_SCHEDULE_MOVES_POLISH_H
 
 #include "schedule/search.h"
 

@@ -1,4 +1,4 @@
-#include "driver/compiler/final/banks.h"
+#include "driver/compiler/final/vgpr_msb.h"
 
 enum { BANK_VGPRS = 256 };
 
@@ -9,7 +9,7 @@ static bool names_vgpr_from(const Instruction *instruction, uint32_t first) {
   return false;
 }
 
-MendList banks_mend(Arena *arena, const Function *function) {
+MendList vgpr_msb_mend(Arena *arena, const Function *function) {
   const Instruction *all = function->instructions.items;
   MendList mends = {0};
   bool has_banks = false;
