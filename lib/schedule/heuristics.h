@@ -130,7 +130,7 @@ static const Heuristics heuristics = {
     // There LLVM's last scheduler may gain as much as this share, so it gets its turn.
     .narrow_gain_share = 12,
 
-    // Even a short search covers these, which win the most often.
+    // Even a short search covers both starts, both kinds of penalty, and two paces.
     .first_rounds = {{PACE_USUAL, {1024, 1024}, 100, 0, true},
                      {PACE_USUAL, {16, 4}, 100, 0, false},
                      {PACE_USUAL, {1024, 1024}, 50, 0, false},

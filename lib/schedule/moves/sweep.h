@@ -1,5 +1,5 @@
 // Anneals the order of a loop for a lone wave, a window at a time. A move is timed only where it
-// is made, which is some thirty times as quick as timing the trip.
+// is made, so that its cost does not grow with the trip.
 #ifndef IGLP_SCHEDULE_MOVES_SWEEP_H
 #define IGLP_SCHEDULE_MOVES_SWEEP_H
 
