@@ -65,7 +65,7 @@ typedef struct Heuristics {
   // How a loop is rotated.
   uint32_t held_share, cut_share, rotated_percent, least_deferred_share, covering_cuts, staged_cuts,
       cut_gap_share;
-  int32_t rotation_margin, promising_percent, rotation_gain_share;
+  int32_t rotation_margin, rotation_gain_share;
   // How many instructions early a renamed result would like its registers to be free.
   uint32_t load_lead, result_lead;
 
@@ -187,7 +187,6 @@ static const Heuristics heuristics = {
     .staged_cuts = 4,
     // Cuts that are nearer than this share of the trip's instructions give much the same.
     .cut_gap_share = 16,
-    .promising_percent = 5,
     // It doubles the loop's code, so it must gain this share of the clocks.
     .rotation_gain_share = 64,
     // An LDS read takes about as long as so many instructions of a loop with products.

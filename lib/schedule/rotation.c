@@ -217,8 +217,7 @@ Candidate rotation_finish(Search *search, Candidate sketched, uint64_t work) {
 
 bool rotation_is_promising(const Candidate *sketched, const Candidate *unrotated) {
   return sketched->excess <= unrotated->excess &&
-         100 * candidate_clocks(sketched) <=
-             (100 + heuristics.promising_percent) * candidate_clocks(unrotated);
+         candidate_clocks(sketched) <= candidate_clocks(unrotated);
 }
 
 Rotated rotation_search(Arena *arena, const Region *region, const Machine *machine,

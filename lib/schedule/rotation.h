@@ -33,7 +33,7 @@ CutList rotation_cuts(Arena *arena, const Region *region, const uint32_t *order,
 // A short search of the rotated loop. Both searches take their share of `work`.
 Candidate rotation_sketch(Search *search, const Rotated *rotated, Cut cut, uint64_t work);
 Candidate rotation_finish(Search *search, Candidate sketched, uint64_t work);
-// Polishing seldom makes up for more.
+// A sketch that is slower seldom gains enough by polishing to be worth its code.
 bool rotation_is_promising(const Candidate *sketched, const Candidate *unrotated);
 
 #endif

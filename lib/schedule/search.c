@@ -26,7 +26,7 @@ Search *search_create(Arena *arena, const Region *region, const Machine *machine
   *search = (Search){.arena = arena,
                      .region = region,
                      .values = values_find(arena, region),
-                     .timer = timer_create(arena, nearby_region(arena, region), machine),
+                     .timer = timer_for_region(arena, nearby_region(arena, region), machine),
                      .limited = region->occupancy_limit.in[POOL_VECTOR] > 0,
                      .limit = search_usable(region->occupancy_limit)};
   for (Pace pace = 0; pace < PACE_COUNT; pace++)

@@ -2,7 +2,7 @@
 
 #include "analysis/trip.h"
 
-Timer timer_create(Arena *arena, const Region *region, const Machine *machine) {
+Timer timer_for_region(Arena *arena, const Region *region, const Machine *machine) {
   Timer timer = {.waves = 1};
   const Machine *paced[PACE_COUNT];
   for (Pace pace = 0; pace < PACE_COUNT; pace++) {

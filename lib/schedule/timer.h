@@ -16,7 +16,7 @@ typedef struct Timer {
   uint64_t work;
 } Timer;
 
-Timer timer_create(Arena *arena, const Region *region, const Machine *machine);
+Timer timer_for_region(Arena *arena, const Region *region, const Machine *machine);
 
 // The functions below go by the order last loaded, which must stay as it is meanwhile.
 void timer_load(Timer *timer, const uint32_t *order);

@@ -5,6 +5,7 @@ extern "C" {
 #include "llvm-plugin/annotate/child.h"
 }
 
+#include <llvm/CodeGen/LiveRegUnits.h>
 #include <llvm/CodeGen/MachineFrameInfo.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/IR/DiagnosticHandler.h>
@@ -78,9 +79,16 @@ uint32_t attribute_number(const llvm::Function &function, llvm::StringRef name, 
   return (index ? second : first).trim().getAsInteger(10, number) ? 0 : number;
 }
 
+// By register units, since LLVM's isPhysRegUsed first sorts the aliases of each register.
 uint32_t count_used(const llvm::MachineFunction &function, const llvm::TargetRegisterClass &file) {
+  const llvm::MachineRegisterInfo &uses = function.getRegInfo();
+  const llvm::TargetRegisterInfo &target = *uses.getTargetRegisterInfo();
+  llvm::LiveRegUnits used(target);
+  for (unsigned physical = 1; physical < target.getNumRegs(); physical++)
+    if (!uses.reg_nodbg_empty(physical))
+      used.addReg(physical);
   uint32_t count = file.getNumRegs();
-  while (count && !function.getRegInfo().isPhysRegUsed(file.getRegister(count - 1), true))
+  while (count && used.available(file.getRegister(count - 1)))
     count--;
   return count;
 }
