@@ -63,8 +63,8 @@ typedef struct Heuristics {
   int32_t slack_margin, crowding_share, straying_share;
 
   // How a loop is rotated.
-  uint32_t held_share, cut_share, rotated_percent, least_deferred_share, covering_cuts, staged_cuts,
-      cut_gap_share;
+  uint32_t held_share, cut_share, usual_cuts, rotated_percent, least_deferred_share, covering_cuts,
+      staged_cuts, cut_gap_share;
   int32_t rotation_margin, rotation_gain_share;
   // How many instructions early a renamed result would like its registers to be free.
   uint32_t load_lead, result_lead;
@@ -176,6 +176,8 @@ static const Heuristics heuristics = {
     // Each cut needs a few rounds to show its worth: first with its products held, then without.
     .held_share = 64,
     .cut_share = 16,
+    // More cuts than these share the work of as many.
+    .usual_cuts = 4,
     // A rotated loop then starts from a good order.
     .rotated_percent = 70,
     // Values of several widths cross the back edge, which the allocator packs badly among AGPRs.

@@ -226,6 +226,7 @@ Rotated rotation_search(Arena *arena, const Region *region, const Machine *machi
   const bool *deferrable = find_deferrable(scratch, region);
   CutList cuts = rotation_cuts(scratch, region, order, deferrable);
   Candidate unrotated = search_judge(search_create(scratch, region, machine), order), best = {0};
+  uint64_t work_each = work * heuristics.usual_cuts / MAXIMUM(cuts.count, heuristics.usual_cuts);
   Search *leader = NULL;
   uint32_t chosen = NONE;
   for (const Cut *cut = cuts.items; cut < cuts.items + cuts.count; cut++) {
@@ -234,7 +235,7 @@ Rotated rotation_search(Arena *arena, const Region *region, const Machine *machi
     if (pressure_excess(carried, search_usable(region->occupancy_limit)) > unrotated.excess)
       continue;
     Search *search = search_create(scratch, tried.region, machine);
-    Candidate found = rotation_sketch(search, &tried, *cut, work);
+    Candidate found = rotation_sketch(search, &tried, *cut, work_each);
     if (!leader || candidate_beats(&found, &best)) {
       leader = search;
       best = found;
