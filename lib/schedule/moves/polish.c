@@ -109,7 +109,8 @@ static Candidate polish_alone(Search *search, const Dag *dag, Candidate start, u
 
 Candidate search_and_polish(Search *search, const Dag *dag, Candidate start, uint64_t work) {
   bool shared = search->timer.waves > 1;
-  work *= shared && dag->count <= heuristics.for_auto.trip ? heuristics.shared_factor : 1;
+  bool is_long = dag->count > heuristics.for_auto.trip;
+  work *= shared && !is_long ? heuristics.shared_factor : 1;
   uint64_t end = search_work(search) + work;
   Candidate best = search_keep(
       search, search_improve(search, dag, start, work / heuristics.building_share / (1 + shared)));
