@@ -92,9 +92,8 @@ static const Heuristics heuristics = {
     .building_share = 3,
     // Where waves share a SIMD, the rounds get half of that, and the first moves go by a lone wave.
     .lone_share = 4,
-    // They take many times as long to time, and no window can do it, so they get more work. A
-    // region
-    // that is longer than `for_auto.trip` has too many places for that to tell.
+    // They take many times as long to time, and no window can do it, so they get more work.
+    // A region longer than `for_auto.trip` does not, since more work gains it next to nothing.
     .shared_factor = 2,
     // The groups of the way that wins leave less to search than `auto` has.
     .final_share = 2,
