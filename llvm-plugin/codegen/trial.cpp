@@ -80,13 +80,17 @@ uint32_t attribute_number(const llvm::Function &function, llvm::StringRef name, 
 }
 
 // By register units, since LLVM's isPhysRegUsed first sorts the aliases of each register.
-uint32_t count_used(const llvm::MachineFunction &function, const llvm::TargetRegisterClass &file) {
+llvm::LiveRegUnits find_used(const llvm::MachineFunction &function) {
   const llvm::MachineRegisterInfo &uses = function.getRegInfo();
   const llvm::TargetRegisterInfo &target = *uses.getTargetRegisterInfo();
   llvm::LiveRegUnits used(target);
   for (unsigned physical = 1; physical < target.getNumRegs(); physical++)
     if (!uses.reg_nodbg_empty(physical))
       used.addReg(physical);
+  return used;
+}
+
+uint32_t count_used(const llvm::LiveRegUnits &used, const llvm::TargetRegisterClass &file) {
   uint32_t count = file.getNumRegs();
   while (count && used.available(file.getRegister(count - 1)))
     count--;
@@ -140,9 +144,10 @@ void record_footprint(Trials &trials, const llvm::MachineFunction &function, con
     return;
   Footprint footprint = declared_footprint(declared);
   footprint.clocks = clocks;
-  footprint.vgprs = count_used(function, *names.register_class("VGPR_32"));
-  footprint.agprs = count_used(function, *names.register_class("AGPR_32"));
-  footprint.sgprs = count_used(function, *names.register_class("SGPR_32"));
+  llvm::LiveRegUnits used = find_used(function);
+  footprint.vgprs = count_used(used, *names.register_class("VGPR_32"));
+  footprint.agprs = count_used(used, *names.register_class("AGPR_32"));
+  footprint.sgprs = count_used(used, *names.register_class("SGPR_32"));
   footprint.scratch_bytes = function.getFrameInfo().getStackSize();
   if (function.getFrameInfo().hasCalls() || function.getFrameInfo().hasTailCall())
     add_callees(trials, declared, footprint);

@@ -260,7 +260,7 @@ const HazardRule hazard_rules[] = {
    WMMA_SHADOW, .cautious = true},
   {RULE("W9", BY_COEXECUTING, READS_AB, VGPR, BY_TRANS, WRITES, OVERLAP),
    WMMA_SHADOW, .cautious = true},
-  // From rocRoller, and from the wrong results of llvm-project issue 222932.
+  // From rocRoller, and from the wrong results reported in llvm/llvm-project#222932.
   {RULE("W12", BY_COEXECUTING, READS_C, VGPR, BESIDE_WMMA, WRITES, OVERLAP), WMMA_SHADOW,
    .source = AUTHORITY_FAILURE},
   {RULE("W12", BY_COEXECUTING, READS_C, VGPR, BY_TRANS, WRITES, OVERLAP),
